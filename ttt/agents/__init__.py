@@ -1,0 +1,1 @@
+"""Agents: functions from a state to a move."""

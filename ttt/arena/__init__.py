@@ -1,0 +1,1 @@
+"""Experiments: games in bulk, matches, tournaments and audits."""

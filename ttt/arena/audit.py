@@ -1,0 +1,108 @@
+"""An agent against the truth, in every position that a small game can reach."""
+
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from ttt.agents.base import Agent, best_moves
+from ttt.arena.simulate import advance, require_agent
+from ttt.games.records import Game
+from ttt.games.state import Move, State, require_state
+from ttt.progress import progress
+
+MOST_POSITIONS = 200_000
+
+
+@dataclass(frozen=True, repr=False)
+class Audit:
+    positions: int  # how many are unfinished
+    mistakes: dict[State, list[Move]]  # the agent's choices that give away a better result
+    game: Game | None  # a shortest game that punishes one of them, if the agent can be led to one
+    side: int | None  # the agent's side in that game
+
+    @property
+    def blunders(self) -> list[State]:
+        """The states in which the agent gives away a better result, nearest the start first."""
+        return list(self.mistakes)
+
+    def __repr__(self) -> str:
+        return f"<{len(self.mistakes):,} blunders in {self.positions:,} positions>"
+
+    def _repr_html_(self) -> str:
+        from ttt.views.tables import audit_html
+
+        return audit_html(self)
+
+
+def audit(state: State, agent: Agent) -> Audit:
+    """Compare the agent's move with perfect play in every position reachable from `state`.
+
+    Where the agent has `scores`, each of its tied best moves counts as one that it may choose.
+    """
+    require_state(state)
+    require_agent(agent)
+    tree = _reachable(state)
+    values: dict[State, int] = {}
+
+    def value(at: State) -> int:
+        if at not in values:
+            replies = (-value(child) for child in tree[at].values())
+            values[at] = at.utility(at.player) if at.over else max(replies)
+        return values[at]
+
+    choices, mistakes = {}, {}
+    unfinished = [at for at in tree if not at.over]
+    with progress(len(unfinished), "positions") as bar:
+        for at in unfinished:
+            if hasattr(agent, "scores"):
+                choices[at] = best_moves(agent.scores(at))
+            else:
+                choices[at] = [advance(at, agent(at), agent)[1]]
+            if wrong := [move for move in choices[at] if -value(tree[at][move]) < value(at)]:
+                mistakes[at] = wrong
+            bar.update()
+    return Audit(len(unfinished), mistakes, *_punishment(state, tree, choices, mistakes, values))
+
+
+def _reachable(start: State) -> dict[State, dict[Move, State]]:
+    """Each position's children, breadth first."""
+    tree, seen, waiting = {}, {start: start}, deque([start])
+    while waiting:
+        at = waiting.popleft()
+        tree[at] = children = {}
+        for move in at.moves():
+            child = at.play(move)
+            children[move] = seen.setdefault(child, child)
+            if children[move] is child:
+                waiting.append(child)
+        if len(seen) > MOST_POSITIONS:
+            raise ValueError(
+                f"an audit visits every position, and more than {MOST_POSITIONS:,} can be reached "
+                "from this one; start from later in the game"
+            )
+    return tree
+
+
+def _punishment(
+    start: State, tree: Any, choices: Any, mistakes: Any, values: Any
+) -> tuple[Game | None, int | None]:
+    """A shortest game in which the agent blunders and loses; failing that, blunders and draws."""
+    fallback: tuple[Game | None, int | None] = None, None
+    # The opponent may try anything to provoke a blunder, and plays perfectly once there is one.
+    waiting = deque((start, side, False, tuple[Move, ...]()) for side in (1, 2) if mistakes)
+    seen = set()
+    while waiting:
+        at, side, erred, moves = waiting.popleft()
+        if at.over and erred and at.utility(side) < 0:
+            return Game(start, moves), side
+        if at.over and erred and fallback[0] is None:
+            fallback = Game(start, moves), side
+        for move, child in tree[at].items():
+            if at.player == side:
+                allowed, now_erred = move in choices[at], erred or move in mistakes.get(at, ())
+            else:
+                allowed, now_erred = not erred or -values[child] == values[at], erred
+            if allowed and (child, side, now_erred) not in seen:
+                seen.add((child, side, now_erred))
+                waiting.append((child, side, now_erred, (*moves, move)))
+    return fallback

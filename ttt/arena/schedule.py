@@ -1,0 +1,128 @@
+"""Where matches are played: in this process, in workers, or through an executor such as Dask's."""
+
+import pickle
+import queue
+import threading
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from concurrent.futures import as_completed
+from contextlib import closing
+from typing import Any
+
+from ttt.agents.base import Agent
+from ttt.arena import seeds
+from ttt.arena.referee import Fixture, Outcome
+from ttt.arena.worker import Worker, dumps
+from ttt.progress import progress
+
+Played = Generator[tuple[int, int, Outcome], None, None]  # which fixture, which game, and how
+
+
+def play_all(
+    fixtures: Sequence[Fixture], agents: Mapping[str, Agent], workers: int, executor: Any = None
+) -> Generator[tuple[Fixture, list[Outcome]], None, None]:
+    """Yield each fixture with its outcomes as soon as its last game ends. Close it when done."""
+    if executor is not None:
+        games = _by_executor(fixtures, _pickled(agents), executor)
+    elif workers > 1 or any(fixture.seconds is not None for fixture in fixtures):
+        games = _in_workers(fixtures, _pickled(agents), workers)
+    else:
+        games = _here(fixtures, agents)
+    partial: dict[int, dict[int, Outcome]] = {}
+    with closing(games), progress(sum(fixture.games for fixture in fixtures), "games") as bar:
+        for index, number, outcome in games:
+            bar.update()
+            partial.setdefault(index, {})[number] = outcome
+            if len(partial[index]) == fixtures[index].games:
+                yield fixtures[index], [outcome for _, outcome in sorted(partial.pop(index).items())]
+
+
+def _pickled(agents: Mapping[str, Agent]) -> dict[str, bytes]:
+    pickled = {}
+    for name, agent in agents.items():
+        try:
+            pickled[name] = dumps(agent)
+        except (TypeError, pickle.PicklingError) as error:
+            raise TypeError(f"{name} cannot be sent to a worker process: {error}") from None
+    return pickled
+
+
+def _here(fixtures: Sequence[Fixture], agents: Mapping[str, Agent]) -> Played:
+    with seeds.borrowed():
+        for index, fixture in enumerate(fixtures):
+            a, b = fixture.names
+            for number in range(fixture.games):
+                yield index, number, fixture.play((agents[a], agents[b]), number)
+
+
+def _batches(fixtures: Sequence[Fixture], size: int) -> Iterator[tuple[int, range]]:
+    for index, fixture in enumerate(fixtures):
+        for first in range(0, fixture.games, size):
+            yield index, range(first, min(first + size, fixture.games))
+
+
+def _in_workers(fixtures: Sequence[Fixture], agents: dict[str, bytes], count: int) -> Played:
+    total = sum(fixture.games for fixture in fixtures)
+    batches = _batches(fixtures, max(1, min(50, total // (16 * count))))
+    lock = threading.Lock()
+    results: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def attend(worker: Worker) -> None:
+        try:
+            while not worker.cancelled:
+                with lock:
+                    if (batch := next(batches, None)) is None:
+                        break
+                index, numbers = batch
+                for number, outcome in zip(numbers, worker.play(fixtures[index], numbers)):
+                    results.put((index, number, outcome))
+        except Exception as error:
+            results.put(error)
+        finally:
+            worker.close()
+
+    workers = [Worker(agents) for _ in range(min(count, total))]
+    threads = [threading.Thread(target=attend, args=(worker,)) for worker in workers]
+    try:
+        for thread in threads:
+            thread.start()
+        while total:
+            try:
+                result = results.get(timeout=0.2)  # on Windows, an endless wait ignores Ctrl-C
+            except queue.Empty:
+                continue
+            if isinstance(result, Exception):
+                raise result
+            total -= 1
+            yield result
+    finally:
+        for worker in workers:
+            worker.cancelled = True
+        for thread in threads:
+            if thread.ident:
+                thread.join()
+
+
+def _by_executor(fixtures: Sequence[Fixture], agents: dict[str, bytes], executor: Any) -> Played:
+    if hasattr(executor, "get_executor"):  # a Dask client
+        executor = executor.get_executor()
+    if not hasattr(executor, "submit"):
+        raise TypeError(f"executor must be one such as Dask's client.get_executor(), not {executor!r}")
+    futures = {}
+    try:
+        for index, numbers in _batches(fixtures, 100):
+            fixture = fixtures[index]
+            pair = {name: agents[name] for name in fixture.names}
+            futures[executor.submit(_remotely, dumps(fixture), numbers, pair)] = index, numbers
+        for future in as_completed(futures):
+            index, numbers = futures.pop(future)
+            for number, outcome in zip(numbers, pickle.loads(future.result())):
+                yield index, number, outcome
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _remotely(fixture: bytes, numbers: range, agents: dict[str, bytes]) -> bytes:
+    """The executor's task. Agents run in a process of their own, so none can take it down."""
+    with closing(Worker(agents)) as worker:
+        return dumps(list(worker.play(pickle.loads(fixture), numbers)))

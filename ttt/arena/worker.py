@@ -1,0 +1,216 @@
+"""A process that plays games and can be killed in the middle of one, and the handle that does it.
+
+A process pool cannot do this job. It cannot say which agent was thinking when a process hung or
+died, and it cannot be started from one of Dask's workers.
+"""
+
+import functools
+import io
+import mmap
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import IO, Any
+
+import cloudpickle
+import psutil
+
+from ttt import clock
+from ttt.arena.referee import Fixture, Outcome, forfeit
+
+PATIENCE = 60.0  # seconds for a move where the match sets no limit, and for loading or compiling
+
+# The worker keeps these up to date in a few bytes of shared memory, which outlive it.
+TICKS, TURN, OFF_CLOCK = range(3)
+NOBODY = 2
+
+Request = tuple[Fixture, range, dict[str, bytes]]
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        # A notebook's function under functools.cache would be sent by name alone, and not found.
+        if hasattr(value, "cache_parameters") and not isinstance(value, type):
+            module = sys.modules.get(value.__module__)
+            named = getattr(module, value.__qualname__, None) is value
+            if value.__module__ == "__main__" or not named:
+                return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
+    return functools.lru_cache(**settings)(function)
+
+
+def dumps(value: Any) -> bytes:
+    """Pickle anything that a notebook's cells can define."""
+    _Pickler(buffer := io.BytesIO()).dump(value)
+    return buffer.getvalue()
+
+
+def _forward(stream: IO[bytes], inbox: "queue.SimpleQueue[bytes | None]") -> None:
+    """Move messages from a pipe to a queue, and end with None."""
+    with stream, suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            inbox.put(pickle.load(stream))
+    inbox.put(None)
+
+
+class Worker:
+    """Plays games in another process, which it replaces whenever an agent hangs or kills it."""
+
+    def __init__(self, agents: Mapping[str, bytes], patience: float = PATIENCE) -> None:
+        self._agents, self._patience = agents, patience
+        self._process: subprocess.Popen[bytes] | None = None
+        self.cancelled = False  # another thread sets this to end `play`
+
+    def play(self, fixture: Fixture, numbers: range) -> Iterator[Outcome]:
+        while numbers and not self.cancelled:
+            if self._process is None:
+                self._start()
+            unsent = {name: self._agents[name] for name in {*fixture.names} - self._sent}
+            self._sent |= set(unsent)
+            self._send((fixture, numbers, unsent))
+            while numbers and self._process and not self.cancelled:
+                if outcome := self._await(fixture):
+                    yield outcome
+                    numbers = numbers[1:]
+
+    def _await(self, fixture: Fixture) -> Outcome | None:
+        """The outcome of the game in progress, which is a forfeit if the process must be ended."""
+        ticks, since = -1, 0.0
+        while not self.cancelled:
+            try:
+                message = self._inbox.get(timeout=0.02)
+            except queue.Empty:
+                if self._status[TICKS] != ticks:
+                    ticks, since = self._status[TICKS], time.monotonic()
+                timed = fixture.seconds is not None and not self._status[OFF_CLOCK]
+                waited = time.monotonic() - since
+                if waited <= (fixture.allowance + 0.02 if timed else self._patience):
+                    continue
+                if self._status[TICKS] != ticks or not self._inbox.empty():
+                    continue
+                reason = f"gave no answer in {waited:.2f} s"
+                reason += f", with a limit of {fixture.seconds:g} s" if timed else ""
+            else:
+                if message is not None:
+                    answer = pickle.loads(message)
+                    if isinstance(answer, str):
+                        raise RuntimeError(f"the game itself failed in a worker:\n{answer}")
+                    return answer  # type: ignore[no-any-return]
+                reason = "ended its process"
+            turn = self._status[TURN]
+            self.close()
+            if turn == NOBODY:
+                raise RuntimeError(f"a worker {reason} before any agent had its turn")
+            return forfeit(turn, (), reason)
+        return None
+
+    def _start(self) -> None:
+        handle, self._path = tempfile.mkstemp(prefix="ttt-")
+        with os.fdopen(handle, "r+b") as file:
+            file.truncate(24)
+            self._memory = mmap.mmap(file.fileno(), 24)
+        self._status = memoryview(self._memory).cast("q")
+        self._status[TURN], self._status[OFF_CLOCK] = NOBODY, 1
+        self._sent: set[str] = set()
+        self._inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", self._path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
+        )
+        threading.Thread(target=_forward, args=(self._process.stdout, self._inbox), daemon=True).start()
+
+    def _send(self, request: Request) -> None:
+        assert self._process and self._process.stdin
+        with suppress(OSError):  # if it has died, `_await` will find that out
+            pickle.dump(dumps(request), self._process.stdin)
+            self._process.stdin.flush()
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is None:
+            return
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
+        process.kill()
+        process.wait()
+        with suppress(OSError):
+            process.stdin.close()  # type: ignore[union-attr]
+        self._status.release()
+        self._memory.close()
+        with suppress(OSError):
+            os.unlink(self._path)
+
+
+def serve() -> None:
+    """The worker's side: play what is asked for, and send each outcome as soon as it is known."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)  # an agent's print() and input() stay off the pipes
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    with open(sys.argv.pop(), "r+b") as file:
+        status = memoryview(mmap.mmap(file.fileno(), 24)).cast("q")
+    inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+
+    def listen() -> None:
+        _forward(requests, inbox)
+        os._exit(0)  # the parent has gone, so do not outlive it
+
+    def note(field: int, value: int) -> None:
+        status[field] = value
+        status[TICKS] += 1
+
+    def reply(answer: Outcome | str) -> None:
+        note(TURN, NOBODY)
+        note(OFF_CLOCK, 1)
+        pickle.dump(dumps(answer), replies)
+        replies.flush()
+
+    def watch(turn: int) -> None:
+        status[OFF_CLOCK] = 0
+        note(TURN, turn)
+
+    threading.Thread(target=listen, daemon=True).start()
+    loading = False
+    clock.watchers.append(lambda paused: note(OFF_CLOCK, paused or loading))
+    pickled: dict[str, bytes] = {}
+    agents: dict[str, Any] = {}
+
+    def play(fixture: Fixture, number: int) -> Outcome:
+        nonlocal loading
+        for turn, name in enumerate(fixture.names):
+            if name not in agents:
+                loading = True
+                note(TURN, turn)
+                try:
+                    agents[name] = pickle.loads(pickled[name])
+                except BaseException as error:
+                    return forfeit(turn, (), f"did not load: {type(error).__name__}: {error}")
+                finally:
+                    loading = False
+        return fixture.play((agents[fixture.names[0]], agents[fixture.names[1]]), number, watch)
+
+    while message := inbox.get():
+        try:
+            fixture, numbers, unsent = pickle.loads(message)
+            pickled |= unsent
+            for number in numbers:
+                reply(play(fixture, number))
+        except Exception:
+            reply(traceback.format_exc())

@@ -1,0 +1,32 @@
+"""Checks on numeric arguments, so that every refusal reads the same."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+
+def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    """`value` as an int, provided that it is a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        span = f"{low} or more" if high == math.inf else f"from {low} to {high:,}"
+        raise ValueError(f"{name} must be a whole number, {span}, not {value!r}")
+    return int(value)
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """`value` as a float, provided that it is finite and from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}")
+    if not low <= float(value) <= high:
+        span = f"{low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be {span}, not {value!r}")
+    return float(value)
+
+
+def time_limit(seconds: Any) -> float:
+    """A `seconds=` argument as a float, which is infinite where there is no limit."""
+    if seconds is None:
+        return math.inf
+    if number("seconds", seconds) <= 0:
+        raise ValueError(f"seconds must be above 0, not {seconds!r}")
+    return float(seconds)

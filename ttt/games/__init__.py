@@ -1,0 +1,1 @@
+"""`State`, the three games, and records of games played."""

@@ -1,0 +1,74 @@
+"""A network's games against itself, with the value that each position should be taught."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ttt.games.bits import NO_SQUARE, Position, bit, count, lowest
+from ttt.games.grid import GridState
+from ttt.kernels.chance import below, pick, sign, stream
+from ttt.kernels.compiler import Judge, heartbeat, kernel, packed
+
+
+def practise(state: GridState[Any], judge: Judge, games: int, *settings: Any) -> tuple[Any, Any]:
+    """The planes of every position played, and for each a target for its mover."""
+    longest = 2 * state._position.room()  # at most one pass for each move
+    planes = np.empty((games * longest, len(state._position.planes())), np.int64)
+    targets, trace = np.empty(len(planes), np.float32), np.empty((longest, 2))
+    used = _practise(packed(state), judge, games, planes, targets, trace, *settings)
+    return planes[:used], targets[:used]
+
+
+@kernel
+def _practise(
+    start: Position,
+    judge: Judge,
+    games: int,
+    planes: Any,
+    targets: Any,
+    trace: Any,
+    opening: int,
+    explore: float,
+    decay: float,
+    seed: int,
+) -> int:
+    used = 0
+    for game in range(games):
+        heartbeat()
+        position, ply = start, 0
+        random_plies, dice = below(opening + 1, stream(seed, game))
+        while not position.over():
+            for plane, squares in enumerate(position.planes()):
+                planes[used + ply, plane] = squares
+            squares = position.moves()
+            options = max(count(squares), 1)
+            wild, dice = pick(squares, dice)
+            best, greedy, total, wild_value = -math.inf, wild, 0.0, 0.0
+            for _ in range(options):
+                square = lowest(squares) if squares else NO_SQUARE
+                squares &= ~bit(square & 63, squares)
+                child = position.play(square)
+                value = -sign(child.margin()) if child.over() else judge.judge(child, False)
+                total += value
+                if value > best:
+                    best, greedy = value, square
+                if square == wild:
+                    wild_value = value
+            roll, dice = below(1 << 20, dice)
+            strays = ply < random_plies or roll < explore * (1 << 20)
+            # What the position is worth to a player who explores that often, and what the move
+            # that was really played seemed to be worth.
+            trace[ply, 0] = (1 - explore) * best + explore * total / options
+            trace[ply, 1] = wild_value if strays else best
+            position = position.play(wild if strays else greedy)
+            ply += 1
+
+        # TD(λ), from the end backwards: add to each estimate a share of the surprise that followed.
+        later = float(sign(position.margin()))
+        for at in range(ply - 1, -1, -1):
+            share = decay if at >= random_plies else 0.0
+            later = trace[at, 0] + share * (-later - trace[at, 1])
+            targets[used + at] = later
+        used += ply
+    return used

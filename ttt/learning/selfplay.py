@@ -1,0 +1,138 @@
+"""A network that teaches itself: play, learn from those games, and repeat."""
+
+import io
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ttt import clock, files, heuristics, kernels
+from ttt.agents import encodings
+from ttt.agents.base import Agent, Greedy, Random, judge_for, require_turn
+from ttt.agents.minimax import AlphaBeta
+from ttt.agents.network import MEGABYTES, Network
+from ttt.arena import seeds
+from ttt.arena.referee import Fixture
+from ttt.arena.simulate import require_agent, require_memory
+from ttt.arguments import number, whole
+from ttt.games.grid import compiles
+from ttt.games.othello import Othello
+from ttt.intervals import interval
+from ttt.learning.learner import Learner
+from ttt.progress import progress
+
+DECAY = 0.7  # the λ of TD(λ): 0 learns from the next estimate alone, and 1 from the result alone
+TESTS, TEST_GAMES = 8, 100  # the learning curve's points, and the games behind each
+SAVE_EVERY = 20.0  # seconds
+
+
+class History(list[dict[str, Any]]):
+    """The learning curve: games played so far, and {opponent: (score, low, high)} at that point."""
+
+    def _repr_png_(self) -> Any:
+        from ttt.views.plots import learning_curve
+
+        return learning_curve(self)._repr_png_()
+
+
+def self_play(
+    state: Any,
+    *,
+    rounds: int = 40,
+    games: int | None = None,
+    hidden: Sequence[int] = (128, 32),
+    explore: float = 0.1,
+    opponents: Mapping[str, Agent] | None = None,
+    checkpoint: files.FilePath | None = None,
+    seed: int | None = None,
+) -> Network:
+    """Learn tic-tac-toe or Othello from nothing but the rules, in `rounds` of `games` games.
+
+    A share `explore` of the moves are random. `network.history` is the learning curve against
+    `opponents`, whose games are not learned from. With `checkpoint`, progress is saved to that
+    file as it goes, and the same call carries on from it.
+    """
+    encodings.widths(state)
+    require_turn(state)
+    if not compiles(state) or state._grid.area >> 64:
+        raise ValueError("self_play is for the built-in Othello, and tic-tac-toe up to 7×7")
+    room, othello = state._position.room(), isinstance(state, Othello)
+    games = whole("games", 50_000 // room if games is None else games, 1)
+    require_memory(games, 20 * room * state.size**2)
+    rounds, explore = whole("rounds", rounds, 1), number("explore", explore, 0, 1)
+    opponents = _yardsticks(othello) if opponents is None else opponents
+    for opponent in opponents.values():
+        require_agent(opponent)
+
+    plan = {"start": repr(state), "rounds": rounds, "games": games, "explore": explore}
+    plan |= {"hidden": [whole("a hidden layer's width", n, 1) for n in hidden]}
+    saved, arrays = _resume(checkpoint, plan, seed)
+    done, seed, history = saved["done"], saved["seed"], History(saved["history"])
+    learner = Learner(state, "planes", hidden, 1, seeds.derive(seed))
+    for variable, array in zip(learner.variables, arrays):
+        variable.assign(array)
+
+    last_saved = -SAVE_EVERY + clock.now()
+    with progress(rounds, "rounds", initial=done) as bar:
+        while done < rounds:
+            stream = seeds.derive(seed, done)
+            # Random openings take the games to positions that good play would never reach.
+            x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
+            batch = int(np.clip(len(x) // 200, 128, 1024))
+            rate = 0.002 * min(1 - done / rounds + 0.002, 1)
+            learner.teach(x, y, np.ones(len(x), np.float32), batch, rate, np.random.default_rng(stream))
+            done += 1
+            if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:
+                scores = _test(learner.network("expected"), opponents, stream)
+                history.append({"games": done * games, "scores": scores})
+                bar.set_postfix({name: f"{s[0]:.0%}" for name, s in scores.items()}, refresh=False)
+            if checkpoint and (done == rounds or clock.now() - last_saved >= SAVE_EVERY):
+                about = json.dumps({"plan": plan, "seed": seed, "done": done, "history": history})
+                np.savez(buffer := io.BytesIO(), *(v.numpy() for v in learner.variables), run=about)
+                files.write(checkpoint, buffer.getvalue())
+                last_saved = clock.now()
+            bar.update()
+    return learner.network("expected", history)
+
+
+def _yardsticks(othello: bool) -> dict[str, Agent]:
+    if othello:
+        return {"Greedy": Greedy(), "weighted_squares": AlphaBeta(1, heuristics.weighted_squares)}
+    return {"Random": Random(), "lines": AlphaBeta(1, heuristics.lines)}
+
+
+def _practise(network: Network, games: int, opening: int, explore: float, seed: int) -> Any:
+    game = network.game
+    judge, settings = judge_for(network.value, game), (opening, explore, DECAY, seed)
+    planes, targets = kernels.load("selfplay").practise(game, judge, games, *settings)
+    raw = planes.astype("<i8").view(np.uint8).reshape(*planes.shape, 8)
+    return encodings.unpack(raw, game._grid).reshape(len(planes), -1), targets[:, None]
+
+
+def _test(network: Network, opponents: Mapping[str, Agent], seed: int) -> dict[str, list[float]]:
+    game, player, scores = network.game, AlphaBeta(1, network.value), {}
+    fixture = Fixture(game, ("", ""), TEST_GAMES, game._position.room() // 15, seed, None)
+    with seeds.borrowed():
+        for name, opponent in opponents.items():
+            points = [fixture.play((player, opponent), n).points for n in range(TEST_GAMES)]
+            pairs = np.reshape(points, (-1, 2)).mean(axis=1)
+            scores[name] = [float(pairs.mean()), *interval(pairs)]
+    return scores
+
+
+def _resume(path: files.FilePath | None, plan: Any, seed: int | None) -> tuple[Any, list[Any]]:
+    """How far the run has got, and the learner's variables at that point."""
+    if path is None or not Path(path).expanduser().exists():
+        return {"done": 0, "seed": seeds.settle(seed), "history": []}, []
+    try:
+        with np.load(io.BytesIO(files.read(path, MEGABYTES)), allow_pickle=False) as file:
+            saved = json.loads(file["run"].item())
+            arrays = [file[f"arr_{index}"] for index in range(len(file) - 1)]
+    except Exception:  # damage surfaces from zipfile, NumPy or json, in many forms
+        raise ValueError(f"{path} is not a checkpoint of self_play; choose another name") from None
+    if saved["plan"] != plan or seed not in (None, saved["seed"]):
+        theirs = saved["plan"] | {"seed": saved["seed"]}
+        raise ValueError(f"{path} belongs to another run, {theirs}; repeat that, or use a new file")
+    return saved, arrays

@@ -1,0 +1,1 @@
+"""Trained weights. `ttt train NAME` rebuilds each."""

@@ -1,0 +1,16 @@
+"""The progress bar of long runs."""
+
+import warnings
+from typing import Any
+
+
+def progress(total: int, unit: str, initial: int = 0) -> Any:
+    """A bar that appears after a second, and goes away when the work is done.
+
+    In a notebook it is a widget, and without a terminal it stays silent: nothing reaches stderr,
+    which would cost a student the marks for a graded cell.
+    """
+    with warnings.catch_warnings(action="ignore"):
+        from tqdm.auto import tqdm
+
+    return tqdm(total=total, initial=initial, unit=unit, delay=1, leave=False, disable=None)
