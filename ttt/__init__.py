@@ -7,6 +7,7 @@ from ttt.agents.minimax import AlphaBeta, Minimax
 from ttt.agents.monte_carlo import MonteCarlo
 from ttt.agents.network import Network, load_network
 from ttt.agents.solver import Perfect, solve
+from ttt.agents.special import Special
 from ttt.arena.audit import audit
 from ttt.arena.matches import match, tournament
 from ttt.arena.simulate import simulate
@@ -18,3 +19,11 @@ from ttt.games.tictactoe import TicTacToe
 from ttt.intervals import interval
 from ttt.learning.selfplay import self_play
 from ttt.learning.supervised import train
+from ttt.playing import play
+
+__all__ = [
+    "DRAW", "MCTS", "PASS", "AlphaBeta", "Greedy", "Isolation", "Minimax", "MonteCarlo", "Network",
+    "O", "Othello", "Perfect", "Random", "Special", "State", "TicTacToe", "X", "audit",
+    "heuristics", "interval", "load_network", "match", "play", "read_games", "self_play",
+    "simulate", "solve", "tournament", "train",
+]  # fmt: skip

@@ -187,7 +187,7 @@ weighted_squares = _Weighted(
 )
 phased = _Weighted(
     "phased",
-    "An estimate of the final margin: all the features, with weights fitted to simulated games.",
+    "The log-odds of a win: all the features, with weights fitted to simulated games.",
     {Othello: _fitted},
 )
 

@@ -139,5 +139,7 @@ def _step(part: Any, width: int) -> tuple[Any, Any, str, Any]:
     if name in ("leaky_relu", "leakyrelu", "prelu"):
         return weights, biases, name, -np.asarray(part(-np.ones((1, len(biases)), np.float32)))
     if name not in ACTIVATIONS and kind not in ("Dense", "Activation"):
-        raise ValueError(f"a {kind} layer cannot be converted: a network here is made of Dense ones")
+        raise ValueError(
+            f"a {kind} layer cannot be converted: a network here is made of Dense ones"
+        )
     return weights, biases, name, None

@@ -196,7 +196,9 @@ def load_network(name_or_path: files.FilePath, explore: float = 0.0) -> Network:
         name, data = Path(name_or_path).stem, files.read(name_or_path, MEGABYTES)
     else:
         shipped = ", ".join(SHIPPED)
-        raise FileNotFoundError(f"{name_or_path} is neither a file nor a shipped network: {shipped}")
+        raise FileNotFoundError(
+            f"{name_or_path} is neither a file nor a shipped network: {shipped}"
+        )
     try:
         return _unpack(data, explore, name)
     except Exception as error:  # damage surfaces from zipfile, zlib, NumPy or json, in many forms

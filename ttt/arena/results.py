@@ -141,7 +141,9 @@ class Tournament:
         """Each agent's score, with its interval as an error bar."""
         from ttt.views.plots import error_bars
 
-        return error_bars({name: (n, *self.intervals[name]) for name, n in self.scores.items()}, title)
+        return error_bars(
+            {name: (n, *self.intervals[name]) for name, n in self.scores.items()}, title
+        )
 
     def __repr__(self) -> str:
         lines = ("{rank}. {name}: {score:.1%} ({low:.1%} to {high:.1%})",)

@@ -33,7 +33,10 @@ def play_all(
             bar.update()
             partial.setdefault(index, {})[number] = outcome
             if len(partial[index]) == fixtures[index].games:
-                yield fixtures[index], [outcome for _, outcome in sorted(partial.pop(index).items())]
+                yield (
+                    fixtures[index],
+                    [outcome for _, outcome in sorted(partial.pop(index).items())],
+                )
 
 
 def _pickled(agents: Mapping[str, Agent]) -> dict[str, bytes]:
@@ -106,7 +109,9 @@ def _by_executor(fixtures: Sequence[Fixture], agents: dict[str, bytes], executor
     if hasattr(executor, "get_executor"):  # a Dask client
         executor = executor.get_executor()
     if not hasattr(executor, "submit"):
-        raise TypeError(f"executor must be one such as Dask's client.get_executor(), not {executor!r}")
+        raise TypeError(
+            f"executor must be one such as Dask's client.get_executor(), not {executor!r}"
+        )
     futures = {}
     try:
         for index, numbers in _batches(fixtures, 100):

@@ -130,10 +130,14 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | one_thread | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=os.environ
+            | one_thread
+            | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
         )
-        threading.Thread(target=_forward, args=(self._process.stdout, self._inbox), daemon=True).start()
+        threading.Thread(
+            target=_forward, args=(self._process.stdout, self._inbox), daemon=True
+        ).start()
 
     def _send(self, request: Request) -> None:
         assert self._process and self._process.stdin

@@ -185,7 +185,9 @@ class GridState(State, Generic[P]):
 def mover(player: int | None) -> int:
     """The side to move, which a board's text alone does not always tell."""
     if player is None:
-        raise ValueError("whose move is it? Pass player=ttt.X or ttt.O, or end the text with X or O")
+        raise ValueError(
+            "whose move is it? Pass player=ttt.X or ttt.O, or end the text with X or O"
+        )
     return int(player)
 
 

@@ -132,7 +132,9 @@ def _bit(_: Any, square: Any, like: Any) -> Any:
     return like(types.int64, like), generate
 
 
-overload(bits.bit, jit_options=INLINED)(lambda square, like: lambda square, like: _bit(square, like))
+overload(bits.bit, jit_options=INLINED)(
+    lambda square, like: lambda square, like: _bit(square, like)
+)
 
 
 @intrinsic

@@ -23,7 +23,9 @@ def _record(
         position, dice, ply = start, stream(seed, first + game), 0
         while not position.over():
             square, dice = pick(position.moves(), dice)
-            squares[game, np.uint64(ply)] = square  # unsigned, to skip the test for an index below 0
+            squares[game, np.uint64(ply)] = (
+                square  # unsigned, to skip the test for an index below 0
+            )
             position = position.play(square)
             ply += 1
         margin = position.margin()

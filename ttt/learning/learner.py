@@ -42,8 +42,13 @@ class Learner:
             self.model.add(keras.layers.Dense(width, activation, kernel_initializer=start))
         self.optimizer = keras.optimizers.Adam()
         self.optimizer.build(self.model.trainable_variables)
-        losses = keras.losses
-        self.loss = losses.CategoricalCrossentropy() if outputs == 3 else losses.MeanSquaredError()
+
+        def cross_entropy(y: Any, guesses: Any) -> Any:
+            if outputs == 3:
+                return keras.losses.categorical_crossentropy(y, guesses)
+            # Read as a chance of winning, 98% against 99% matters; squared error hardly sees it.
+            chances = tf.clip_by_value((1 + y) / 2, 0, 1), (1 + guesses) / 2
+            return keras.losses.binary_crossentropy(*chances)
 
         # model.fit would do, but it spends longer setting up each call than these passes take.
         def run(x: Any, y: Any, weights: Any, batch: Any) -> Any:
@@ -52,7 +57,7 @@ class Learner:
                 rows = slice(first, first + batch)
                 with tf.GradientTape() as tape:
                     guesses = self.model(tf.cast(x[rows], "float32"), training=True)
-                    loss = self.loss(y[rows], guesses, weights[rows])
+                    loss = tf.reduce_mean(cross_entropy(y[rows], guesses) * weights[rows])
                 self.optimizer.apply(tape.gradient(loss, variables), variables)
                 total += loss
             return total / tf.cast((tf.shape(x)[0] + batch - 1) // batch, "float32")

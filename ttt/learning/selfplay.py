@@ -24,6 +24,7 @@ from ttt.learning.learner import Learner
 from ttt.progress import progress
 
 DECAY = 0.7  # the λ of TD(λ): 0 learns from the next estimate alone, and 1 from the result alone
+RATE = 0.002  # Adam's step at the start; it falls evenly to nothing
 TESTS, TEST_GAMES = 8, 100  # the learning curve's points, and the games behind each
 SAVE_EVERY = 20.0  # seconds
 
@@ -81,8 +82,10 @@ def self_play(
             # Random openings take the games to positions that good play would never reach.
             x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
             batch = int(np.clip(len(x) // 200, 128, 1024))
-            rate = 0.002 * min(1 - done / rounds + 0.002, 1)
-            learner.teach(x, y, np.ones(len(x), np.float32), batch, rate, np.random.default_rng(stream))
+            rate = RATE * (1 - done / rounds)
+            learner.teach(
+                x, y, np.ones(len(x), np.float32), batch, rate, np.random.default_rng(stream)
+            )
             done += 1
             if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:
                 scores = _test(learner.network("expected"), opponents, stream)

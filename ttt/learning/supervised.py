@@ -60,6 +60,8 @@ def train(
     learner, dice = Learner(games.start, encoding, hidden, 3, seed), np.random.default_rng(seed)
     with progress(epochs, "epochs") as bar:
         for epoch in range(epochs):
-            learner.teach(x, counts / seen[:, None], weights, 256, 0.003 * (1 - epoch / epochs), dice)
+            learner.teach(
+                x, counts / seen[:, None], weights, 256, 0.003 * (1 - epoch / epochs), dice
+            )
             bar.update()
     return learner.network("win-or-draw" if marks else "expected")

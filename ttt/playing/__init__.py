@@ -1,0 +1,20 @@
+"""Playing a game: on a board in the notebook, or in a terminal."""
+
+from typing import Any
+
+from ttt.agents.base import Agent
+from ttt.games.state import State
+
+
+def play(state: State | None = None, x: Agent | None = None, o: Agent | None = None) -> Any:
+    """A board to play on. None is a person. With no arguments at all, it comes with a menu.
+
+    `board.state` is the position, and `board.move("b2")` does what a click does.
+    """
+    from ttt.games.tictactoe import TicTacToe
+    from ttt.playing.board import Board
+    from ttt.playing.menu import MenuBoard
+
+    if state is None and x is None and o is None:
+        return MenuBoard()
+    return Board(TicTacToe() if state is None else state, x, o)

@@ -1,0 +1,98 @@
+"""Plots in the course's look. They use no pyplot, so they are safe inside a widget's callback."""
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ttt.views import style
+from ttt.views.pictures import SCALE, Picture
+
+
+def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.4) -> Any:
+    from matplotlib.figure import Figure
+
+    axes = Figure((6.8, height), 96 * SCALE, facecolor=style.PAPER, layout="constrained").subplots()
+    axes.set(xlabel=xlabel, ylabel=ylabel, facecolor=style.PAPER, axisbelow=True)
+    axes.set_prop_cycle(color=style.SERIES, marker=list("osD^vPX"))
+    axes.set_title(title, loc="left", fontsize=11, fontweight="bold", wrap=True, parse_math=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color=style.RULE, linewidth=0.5)
+    return axes
+
+
+def _finished(axes: Any) -> Picture:
+    axes.figure.savefig(buffer := io.BytesIO(), format="png", facecolor=style.PAPER)
+    return Picture(Image.open(buffer), axes.get_title("left"))
+
+
+def _spread(value: Any) -> tuple[float, ...]:
+    """(estimate, low, high) from that, from a match, or from a bare number."""
+    if hasattr(value, "interval"):
+        return value.score, *value.interval
+    return tuple(value) if isinstance(value, Sequence) else (value,) * 3
+
+
+def plot(
+    title: str,
+    series: Mapping[str, Mapping[float, Any]],
+    x: str,
+    y: str,
+    *,
+    reference: Mapping[str, float] | None = None,
+    log: str = "",
+    percent: bool = False,
+) -> Picture:
+    """A line for each {x: y} in `series`. A y that is a match or (y, low, high) gets a band.
+
+    `reference` adds labelled level lines, and `log` names the axes that are logarithmic.
+    """
+    from matplotlib import ticker
+
+    axes = _axes(title, x, y)
+    for name, points in series.items():
+        middle, low, high = np.array([_spread(value) for value in points.values()], float).T
+        size = 4 if len(points) <= 30 else 0
+        [line] = axes.plot(list(points), middle, label=name, markersize=size)
+        axes.fill_between(list(points), low, high, color=line.get_color(), alpha=0.18, linewidth=0)
+    for (name, level), dashes in zip((reference or {}).items(), ["--", ":", "-."] * 3):
+        axes.axhline(level, color=style.INK, linestyle=dashes, linewidth=1, label=name)
+    axes.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
+    if "x" not in log:
+        whole = all(at == int(at) for points in series.values() for at in points)
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=whole, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.10g}")
+    if percent:
+        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    if len(series) > 1 or reference:
+        axes.legend(frameon=False, fontsize=9, loc="center left", bbox_to_anchor=(1, 0.5))
+    return _finished(axes)
+
+
+def error_bars(scores: Mapping[str, Any], title: str | None = None) -> Picture:
+    """Each name's score with its 95% interval, from a match or from (score, low, high)."""
+    from matplotlib import ticker
+
+    names = list(scores)
+    middle, low, high = np.array([_spread(value) for value in scores.values()], float).T
+    if title is None:
+        best = int(middle.argmax())
+        clear = all(low[best] > top for index, top in enumerate(high) if index != best)
+        title = f"{names[best]} leads" + ("" if clear else ", but the intervals overlap")
+    axes = _axes(title, "score, with its 95% interval", "", 1.1 + 0.28 * len(names))
+    reach = np.maximum([middle - low, high - middle], 0)
+    axes.errorbar(middle, range(len(names)), xerr=reach, fmt="o", capsize=3, color=style.BLUE)
+    axes.axvline(0.5, color=style.INK, linestyle="--", linewidth=1)
+    axes.set_yticks(range(len(names)), names, parse_math=False)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.xaxis.set_major_formatter(ticker.PercentFormatter(1))
+    return _finished(axes)
+
+
+def learning_curve(history: Sequence[Mapping[str, Any]]) -> Picture:
+    names = history[0]["scores"]
+    series = {name: {at["games"]: at["scores"][name] for at in history} for name in names}
+    title, x = "Score against fixed opponents as it trains", "games of self-play"
+    return plot(title, series, x, "score", reference={"even": 0.5}, percent=True)
