@@ -1,0 +1,37 @@
+"""Run lessons and store them with their outputs, so that they read well with no kernel.
+
+    python tools/store_lessons.py [NOTEBOOK ...]
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def store(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    here = {"metadata": {"path": path.parent}}
+    NotebookClient(
+        notebook, timeout=600, resources=here, record_timing=False, coalesce_streams=True
+    ).execute()
+    # A stored widget is dead, and can stop GitHub from showing the page. Its picture stays.
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        for output in list(cell.get("outputs", [])):
+            if output.get("data", {}).pop(WIDGET, None) and "image/png" not in output.data:
+                cell.outputs.remove(output)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    lessons = (Path(__file__).parent.parent / "notebooks").glob("[0-9]*.ipynb")
+    for lesson in map(Path, sys.argv[1:] or sorted(lessons)):
+        began = time.perf_counter()
+        store(lesson)
+        print(f"{lesson.name}: {time.perf_counter() - began:.0f} s", flush=True)
