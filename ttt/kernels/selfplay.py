@@ -31,37 +31,43 @@ def _practise(
     opening: int,
     explore: float,
     decay: float,
+    greed: float,
     seed: int,
 ) -> int:
     used = 0
     for game in range(games):
         heartbeat()
         position, ply = start, 0
-        random_plies, dice = below(opening + 1, stream(seed, game))
+        random_plies, dice = below(2 * opening + 1, stream(seed, game))
+        random_plies = max(0, random_plies - opening)  # so half of the games have none
+        # In half of the games one side has a taste for discs. A network that only ever meets its
+        # own frugal style does not learn that it can be wiped out.
+        glutton, dice = below(4, dice)
+        hunger, dice = below(1000, dice)
         while not position.over():
+            appetite = greed * (hunger / 1000) ** 2 if ply & 1 == glutton else 0.0
             for plane, squares in enumerate(position.planes()):
                 planes[used + ply, plane] = squares
             squares = position.moves()
             options = max(count(squares), 1)
             wild, dice = pick(squares, dice)
-            best, greedy, total, wild_value = -math.inf, wild, 0.0, 0.0
+            roll, dice = below(1 << 20, dice)
+            strays = ply < random_plies or roll < explore * (1 << 20)
+            best, total, keenest, choice, expected = -math.inf, 0.0, -math.inf, wild, 0.0
             for _ in range(options):
                 square = lowest(squares) if squares else NO_SQUARE
                 squares &= ~bit(square & 63, squares)
                 child = position.play(square)
                 value = -sign(child.margin()) if child.over() else judge.judge(child, False)
-                total += value
-                if value > best:
-                    best, greedy = value, square
-                if square == wild:
-                    wild_value = value
-            roll, dice = below(1 << 20, dice)
-            strays = ply < random_plies or roll < explore * (1 << 20)
+                best, total = max(best, value), total + value
+                appeal = square == wild if strays else value + appetite * count(child.planes()[1])
+                if appeal > keenest:
+                    keenest, choice, expected = appeal, square, value
             # What the position is worth to a player who explores that often, and what the move
             # that was really played seemed to be worth.
             trace[ply, 0] = (1 - explore) * best + explore * total / options
-            trace[ply, 1] = wild_value if strays else best
-            position = position.play(wild if strays else greedy)
+            trace[ply, 1] = expected
+            position = position.play(choice)
             ply += 1
 
         # TD(λ), from the end backwards: add to each estimate a share of the surprise that followed.

@@ -41,6 +41,11 @@ class Learner:
             start = keras.initializers.GlorotUniform((seed + index) % 2**31)
             self.model.add(keras.layers.Dense(width, activation, kernel_initializer=start))
         self.optimizer = keras.optimizers.Adam()
+        if outputs == 1:  # in self-play, Muon learns as much as Adam from a quarter of the games
+            last = [self.model.layers[-1].name]
+            self.optimizer = keras.optimizers.Muon(
+                weight_decay=0.02, adam_weight_decay=0.0, momentum=0.9, exclude_layers=last
+            )
         self.optimizer.build(self.model.trainable_variables)
 
         def cross_entropy(y: Any, guesses: Any) -> Any:

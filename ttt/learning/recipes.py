@@ -27,7 +27,7 @@ def rebuild(name: str, folder: Path, seed: int) -> Path:
     elif name == "tictactoe-selfplay":
         network = self_play(TicTacToe(), rounds=100, hidden=(128, 64), seed=seed)
     else:
-        size = {"rounds": 1500, "games": 1500, "hidden": (256, 32, 32)}
+        size = {"rounds": 1100, "games": 1500, "hidden": (256, 32, 32)}
         network = self_play(Othello(), **size, checkpoint=checkpoint, seed=seed)  # type: ignore[arg-type]
     network.save(path := folder / f"{name}.npz")
     checkpoint.unlink(missing_ok=True)

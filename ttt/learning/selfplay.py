@@ -23,8 +23,9 @@ from ttt.intervals import interval
 from ttt.learning.learner import Learner
 from ttt.progress import progress
 
-DECAY = 0.7  # the λ of TD(λ): 0 learns from the next estimate alone, and 1 from the result alone
-RATE = 0.002  # Adam's step at the start; it falls evenly to nothing
+DECAY = 0.6  # the λ of TD(λ): 0 learns from the next estimate alone, and 1 from the result alone
+RATE = 0.008  # the optimiser's step at the start; it falls evenly to nothing
+GREED = 0.3  # the most that a disc is worth to a side that is exploring a greedy style
 TESTS, TEST_GAMES = 8, 100  # the learning curve's points, and the games behind each
 SAVE_EVERY = 20.0  # seconds
 
@@ -81,11 +82,8 @@ def self_play(
             stream = seeds.derive(seed, done)
             # Random openings take the games to positions that good play would never reach.
             x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
-            batch = int(np.clip(len(x) // 200, 128, 1024))
-            rate = RATE * (1 - done / rounds)
-            learner.teach(
-                x, y, np.ones(len(x), np.float32), batch, rate, np.random.default_rng(stream)
-            )
+            batch, rate = int(np.clip(len(x) // 50, 128, 2048)), RATE * (1 - done / rounds)
+            learner.teach(x, y, _emphasis(x, state), batch, rate, np.random.default_rng(stream))
             done += 1
             if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:
                 scores = _test(learner.network("expected"), opponents, stream)
@@ -108,10 +106,16 @@ def _yardsticks(othello: bool) -> dict[str, Agent]:
 
 def _practise(network: Network, games: int, opening: int, explore: float, seed: int) -> Any:
     game = network.game
-    judge, settings = judge_for(network.value, game), (opening, explore, DECAY, seed)
+    judge, settings = judge_for(network.value, game), (opening, explore, DECAY, GREED, seed)
     planes, targets = kernels.load("selfplay").practise(game, judge, games, *settings)
     raw = planes.astype("<i8").view(np.uint8).reshape(*planes.shape, 8)
     return encodings.unpack(raw, game._grid).reshape(len(planes), -1), targets[:, None]
+
+
+def _emphasis(x: Any, state: Any) -> Any:
+    """Positions in which a side is down to a few discs are rare and sharp, so they count more."""
+    sides = x[:, : 2 * state.size**2].reshape(len(x), 2, -1).sum(axis=2, dtype=np.uint8)
+    return np.where(sides.min(axis=1) <= 4, np.float32(5), np.float32(1))
 
 
 def _test(network: Network, opponents: Mapping[str, Agent], seed: int) -> dict[str, list[float]]:

@@ -1,0 +1,1 @@
+"""For coursework: the checks behind `ttt.check`, and the class tournament."""
