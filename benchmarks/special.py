@@ -1,5 +1,6 @@
 """The measurements behind `Special`: how deep it can search, and where a corner opening hurts."""
 
+import random
 import time
 
 import ttt
@@ -36,29 +37,29 @@ def depths() -> None:
         print(f"| {size} | {depth} | {taken:.2f} s | {score} |", flush=True)
 
 
-def corners(games: int = 600) -> None:
-    """X's score after each opening, when both sides search two plies and slip one move in ten."""
-    import random
+def fallible(state: ttt.State) -> object:
+    return (ttt.Random() if random.random() < 0.1 else ttt.AlphaBeta(2))(state)
 
-    def fallible(state: ttt.State) -> object:
-        return (ttt.Random() if random.random() < 0.1 else ttt.AlphaBeta(2))(state)
 
-    def score(state: ttt.TicTacToe) -> tuple[float, float, float]:
-        winners = ttt.simulate(state, games, fallible, fallible, seed=0).winners
-        points = (winners == ttt.X) + (winners == ttt.DRAW) / 2
-        return points.mean(), *ttt.interval(points)
+def score(state: ttt.TicTacToe) -> tuple[float, float, float]:
+    """A searching X's score against an O who looks two plies ahead and slips one move in ten."""
+    searcher = ttt.AlphaBeta({3: 9, 4: 5, 5: 4}.get(state.size, 3))
+    winners = ttt.simulate(state, 200, searcher, fallible, seed=0).winners
+    points = (winners == ttt.X) + (winners == ttt.DRAW) / 2
+    return points.mean(), *ttt.interval(points)
 
-    print("\n| size, k | corner | centre | solved: corner, best | verdict |\n|-|-|-|-|-|")
-    boards = [(size, k) for size in range(3, 8) for k in range(3, size + 1)] + [(9, 5), (9, 9)]
-    for size, k in boards:
+
+def corners() -> None:
+    print("\n| size, k | corner | searched opening | solved: corner, best | |\n|-|-|-|-|-|")
+    for size, k in [(size, k) for size in range(3, 8) for k in range(3, size + 1)] + [(9, 5)]:
         start = ttt.TicTacToe(size, k)
-        corner, centre = score(start.play("a1")), score(start.play((size // 2, size // 2)))
+        corner, searched = score(start.play("a1")), score(start)
         try:
-            exact = -ttt.solve(start.play("a1"), seconds=3)[0], ttt.solve(start, seconds=3)[0]
+            exact = -ttt.solve(start.play("a1"), seconds=2)[0], ttt.solve(start, seconds=2)[0]
         except TimeoutError:
             exact = None
-        hurts = corner[2] < centre[1] or (exact is not None and exact[0] < exact[1])
-        shares = " | ".join(f"{n:.0%} ± {(high - low) / 2:.0%}" for n, low, high in (corner, centre))
+        hurts = corner[2] < searched[1] or (exact is not None and exact[0] < exact[1])
+        shares = " | ".join(f"{n:.0%} ± {(b - a) / 2:.0%}" for n, a, b in (corner, searched))
         print(f"| {size}, {k} | {shares} | {exact or ''} | {'hurts' * hurts} |", flush=True)
 
 

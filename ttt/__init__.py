@@ -11,6 +11,7 @@ from ttt.agents.special import Special
 from ttt.arena.audit import audit
 from ttt.arena.matches import match, tournament
 from ttt.arena.simulate import simulate
+from ttt.course.checker import check
 from ttt.games.isolation import Isolation
 from ttt.games.othello import Othello
 from ttt.games.reader import read_games
@@ -23,7 +24,7 @@ from ttt.playing import play
 
 __all__ = [
     "DRAW", "MCTS", "PASS", "AlphaBeta", "Greedy", "Isolation", "Minimax", "MonteCarlo", "Network",
-    "O", "Othello", "Perfect", "Random", "Special", "State", "TicTacToe", "X", "audit",
+    "O", "Othello", "Perfect", "Random", "Special", "State", "TicTacToe", "X", "audit", "check",
     "heuristics", "interval", "load_network", "match", "play", "read_games", "self_play",
     "simulate", "solve", "tournament", "train",
 ]  # fmt: skip

@@ -11,7 +11,7 @@ from ttt.agents.minimax import AlphaBeta
 from ttt.games.state import Move
 from ttt.games.tictactoe import TicTacToe
 
-DEPTHS = {3: 9, 4: 8, 5: 6, 6: 5, 7: 4, 8: 3, 9: 3}  # by size; larger boards get 2
+DEPTHS = {3: 9, 4: 8, 5: 6, 6: 5, 7: 4, 8: 3, 9: 3, 10: 3, 11: 3}  # by size; larger boards get 2
 CORNER_HURTS: set[tuple[int, int]] = set()
 
 

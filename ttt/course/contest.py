@@ -93,7 +93,9 @@ def run(
 
     result = Tournament((fixture, saved[keys[fixture]]) for fixture in fixtures)
     result.to_csv(out / "standings.csv")
-    files.write(out / "standings.html", _page(result, fixtures[0], problems).encode(errors="replace"))
+    files.write(
+        out / "standings.html", _page(result, fixtures[0], problems).encode(errors="replace")
+    )
     print(f"{result!r}\nThe standings are in {out / 'standings.html'} and standings.csv.")
     return result
 
