@@ -1,6 +1,6 @@
 """Run lessons and store them with their outputs, so that they read well with no kernel.
 
-    python tools/store_lessons.py [NOTEBOOK ...]
+python tools/store_lessons.py [NOTEBOOK ...]
 """
 
 import sys

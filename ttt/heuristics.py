@@ -194,5 +194,10 @@ phased = _Weighted(
 
 def default(state: State) -> Heuristic:
     """What a search uses where it is given no heuristic."""
+    return _default(type(state))
+
+
+@cache
+def _default(kind: type) -> Heuristic:
     by_game = {TicTacToe: lines, Isolation: mobility, Othello: phased}
-    return next((each for game, each in by_game.items() if isinstance(state, game)), zero)
+    return next((each for game, each in by_game.items() if issubclass(kind, game)), zero)

@@ -1,6 +1,6 @@
 """A tic-tac-toe specialist: a corner to open with, then alpha-beta to a depth that suits the board.
 
-`python -m benchmarks.special` makes the measurements behind both tables.
+`python -m benchmarks.special` makes the measurements behind both choices.
 """
 
 import random
@@ -12,7 +12,6 @@ from ttt.games.state import Move
 from ttt.games.tictactoe import TicTacToe
 
 DEPTHS = {3: 9, 4: 8, 5: 6, 6: 5, 7: 4, 8: 3, 9: 3, 10: 3, 11: 3}  # by size; larger boards get 2
-CORNER_HURTS: set[tuple[int, int]] = set()
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +42,9 @@ def _opening(state: TicTacToe) -> list[Move]:
     if not isinstance(state, TicTacToe):
         raise ValueError(f"Special plays tic-tac-toe, not {type(state).__name__}")
     size = state.size
-    if state._position.room() < size * size or state.reverse or (size, state.k) in CORNER_HURTS:
+    # In reverse play the corner loses on 3×3. With room for longer lines to slide, it lies on too
+    # few of them: on 6×6 with k=4 it turns a forced win into a forced loss.
+    hurts = state.reverse or 3 < state.k < size
+    if hurts or state._position.room() < size * size:
         return []
     return [(row, col) for row in (0, size - 1) for col in (0, size - 1)]

@@ -18,7 +18,7 @@ from ttt.games.state import State, is_square, move_name
 
 
 class Wrong(Exception):
-    """The verdict on an answer: where it fails, what it did, what is right, and the likely cause."""
+    """The verdict: where an answer fails, what it did, what is right, and the likely cause."""
 
     def __init__(self, where: str, did: str, right: str = "", cause: str = "") -> None:
         parts = {"Your function": did, "What is right:": right, "Likely cause:": cause}

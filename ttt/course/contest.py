@@ -137,8 +137,9 @@ def _dask(address: str) -> Any:
 
 def _page(result: Tournament, fixture: Fixture, problems: Mapping[str, str]) -> str:
     terms = (
-        f"{type(fixture.start).__name__}, {fixture.games} games for each pair, from paired openings "
-        f"of {fixture.opening} random plies, at {fixture.seconds:g} s a move. A draw counts half. "
+        f"{type(fixture.start).__name__}, {fixture.games} games for each pair, from paired "
+        f"openings of {fixture.opening} random plies, at {fixture.seconds:g} s a move. "
+        "A draw counts half. "
         "Where two intervals overlap much, the order of those two agents may be luck."
     )
     left_out = Table([["file", "reason"], *map(list, sorted(problems.items()))])._repr_html_()

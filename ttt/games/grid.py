@@ -1,5 +1,6 @@
 """What the three built-in games share: a `State` on a square grid, wrapped round a `Position`."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, Generic, Self, TypeGuard, TypeVar
 
@@ -49,16 +50,19 @@ grid = cache(Grid)
 class GridState(State, Generic[P]):
     """A built-in game. The rules live in its position; this adds names, checks and errors."""
 
-    __slots__ = ("_grid", "_last", "_player", "_position")
+    __slots__ = ("_grid", "_last", "_legal", "_player", "_position")
     _grid: Grid
     _position: P
     _player: int
     _last: int | None
+    _legal: int  # the position's moves, which nearly every use of a state asks for
+    _step: ClassVar[Callable[[Any, int], Any]]  # the position's `play`
     SIDES: ClassVar[dict[int, str]] = {X: "X", O: "O"}
     _margins: ClassVar[bool] = False  # does it matter by how much a game is won?
 
     def _set(self, on: Grid, position: P, player: int, last: int | None = None) -> Self:
         self._grid, self._position, self._player, self._last = on, position, player, last
+        self._legal = position.moves()
         return self
 
     @property
@@ -75,11 +79,11 @@ class GridState(State, Generic[P]):
 
     @property
     def over(self) -> bool:
-        return self._position.over()
+        return not self._legal and self._position.over()
 
     @property
     def winner(self) -> int | None:
-        if not self._position.over():
+        if not self.over:
             return None
         margin = self._position.margin()
         return DRAW if margin == 0 else self._player if margin > 0 else opponent(self._player)
@@ -95,27 +99,28 @@ class GridState(State, Generic[P]):
         return board
 
     def moves(self) -> list[Move]:
-        if squares := self._position.moves():
-            return self._grid.moves(squares)
+        if self._legal:
+            return self._grid.moves(self._legal)
         return [] if self._position.over() else [PASS]
 
     def moves_for(self, player: int) -> list[Move]:
         """The squares that `player` could move to if it were their turn."""
         theirs = opponent(player) == self._player
-        return self._grid.moves(self._replies() if theirs else self._position.moves())
+        return self._grid.moves(self._replies() if theirs else self._legal)
 
     def play(self, move: Move) -> Self:
-        position = self._position
         try:
             square = self._grid.square[move]
         except (KeyError, TypeError):
             square = self._read(move)
         else:
-            if not position.moves() >> square & 1:
+            if not self._legal >> square & 1:
                 raise self._illegal(move)
-        after = object.__new__(type(self))
+        game = type(self)
+        after = object.__new__(game)
         after._grid = self._grid
-        after._position = position.play(square)
+        after._position = position = game._step(self._position, square)
+        after._legal = position.moves()
         after._player = 3 - self._player
         after._last = square
         return after
@@ -151,7 +156,7 @@ class GridState(State, Generic[P]):
 
     def _replies(self) -> int:
         """The squares that the opponent could move to."""
-        return self._position.moves()
+        return self._legal
 
     def _rules(self) -> dict[str, Any]:
         """The constructor's arguments that set the rules."""

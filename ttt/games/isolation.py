@@ -99,6 +99,7 @@ class Isolation(GridState[Knights]):
     """An empty board. Each player's first move is to any free square; then come knight's jumps."""
 
     __slots__ = ()
+    _step = Knights.play
 
     def __init__(self, size: int = 7) -> None:
         on = grid(whole("size", size, 3, 8), 8)

@@ -47,7 +47,8 @@ def read_board(text: str, player: int | None) -> tuple[list[list[int]], int | No
     if player not in (None, X, O):
         raise not_a_player(player)
 
-    text = "\n".join(line.partition(";")[0] for line in text.lower().splitlines()).strip()
+    text = text.lstrip("\ufeff").lower()  # a file saved on Windows may start with that mark
+    text = "\n".join(line.partition(";")[0] for line in text.splitlines()).strip()
     side = None
     if ending := re.search(r"\b(?:(x|o|black|white)\s+to\s+(?:move|play)|(black|white))\W*$", text):
         side, text = SIDES[ending[1] or ending[2]], text[: ending.start()]

@@ -1,7 +1,9 @@
 """Othello on 4×4, 6×6 and 8×8. X is black and moves first."""
 
+import itertools
 from typing import Any, ClassVar, NamedTuple, Self
 
+from ttt import kernels
 from ttt.arguments import whole
 from ttt.games.bits import NO_SQUARE, count, highest, lowest, rule, table
 from ttt.games.grid import GridState, grid, mover
@@ -176,12 +178,23 @@ class Discs(NamedTuple):
         return 4 * (count(self.legal) + corners) + count(self.empty & neighbours(self.opp))
 
 
+_plays = itertools.count()
+
+
+def _warming_up(position: Discs, square: int) -> Discs:
+    """Play in Python until so many moves are made that loading the compiled rules will pay."""
+    if next(_plays) >= 20_000:
+        Othello._step = kernels.load("discs").play
+    return position.play(square)
+
+
 class Othello(GridState[Discs]):
     """The starting position. A move must trap some of the other side's discs, and turns them."""
 
     __slots__ = ()
     SIDES: ClassVar[dict[int, str]] = {X: "Black", O: "White"}
     _margins = True
+    _step = _warming_up
 
     def __init__(self, size: int = 8) -> None:
         if size not in (4, 6, 8):

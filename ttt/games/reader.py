@@ -102,7 +102,7 @@ def _moves(line: str, where: str) -> tuple[list[Move], str | None]:
 
 def _is_title(line: str) -> bool:
     """Words, with nothing that looks like play: a lone "A1" may be part of a name."""
-    return not re.search(r"[a-h][1-8][\W\d]*[a-h][1-8]|^[\W\d]*[a-h][1-8]\W*$", line.lower())
+    return not re.search(r"[a-h][1-8][\W\d]*[a-h][1-8]|^[\W\d]*[a-h][1-8]\b", line.lower())
 
 
 def _lists(text: str) -> Iterator[Record]:

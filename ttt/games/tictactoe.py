@@ -1,5 +1,6 @@
 """Tic-tac-toe on any board from 3×3 to 19×19: k marks in a row win or, in reverse play, lose."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from ttt.arguments import whole
@@ -86,8 +87,9 @@ class Marks(NamedTuple):
     def play(self, square: int) -> "Marks":
         own, opp, empty, _, width, k, prize = self
         mark = bit(square, empty)
-        result = -prize if has_line(own | mark, width, k) else 0
-        return Marks(opp, own | mark, empty ^ mark, result, width, k, prize)
+        own |= mark
+        result = -prize if count(own) >= k and has_line(own, width, k) else 0
+        return Marks(opp, own, empty ^ mark, result, width, k, prize)
 
     def over(self) -> bool:
         return self.result != 0 or not self.empty
@@ -136,6 +138,7 @@ class TicTacToe(GridState[Marks]):
     """An empty board. `k` in a row (by default, the board's size) wins, or loses if `reverse`."""
 
     __slots__ = ()
+    _step = lru_cache(maxsize=20_000)(Marks.play)  # room for every move of the 3×3 game
 
     def __init__(
         self, size: int = 3, k: int | None = None, reverse: bool = False, first: int = X

@@ -167,9 +167,10 @@ def heartbeat(_: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         python = context.get_python_api(builder)
         lock = python.gil_ensure()
-        function = python.unserialize(python.serialize_object(clock.now))
-        answer = python.call_function_objargs(function, [])
-        python.decref(function)
+        name = context.insert_const_string(builder.module, clock.__name__)
+        loaded = ir.FunctionType(python.pyobj, [python.cstring])
+        lookup = cgutils.get_or_insert_function(builder.module, loaded, "PyImport_AddModule")
+        answer = python.call_method(builder.call(lookup, [name]), "now")
         with builder.if_then(cgutils.is_null(builder, answer), likely=False):
             python.gil_release(lock)
             context.call_conv.return_exc(builder)

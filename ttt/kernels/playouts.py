@@ -34,7 +34,7 @@ def _record(
 
 
 def tally(state: GridState[Any], trials: int, seed: int) -> Any:
-    """For each square, the mover's wins less losses: where they held it, and where the other did."""
+    """For each square, the mover's wins less losses: when they held it, and when the other did."""
     totals = np.zeros((2, state._grid.area.bit_length()), np.int64)
     _tally(packed(state), trials, seed, totals)
     return totals

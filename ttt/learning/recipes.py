@@ -23,7 +23,7 @@ def rebuild(name: str, folder: Path, seed: int) -> Path:
         return path
     checkpoint = folder / f"{name}.checkpoint"
     if name == "tictactoe-random":
-        network = train(simulate(TicTacToe(), 500_000, seed=seed), epochs=400, seed=seed)
+        network = train(simulate(TicTacToe(), 10_000, seed=seed), seed=seed)
     elif name == "tictactoe-selfplay":
         network = self_play(TicTacToe(), rounds=100, hidden=(128, 64), seed=seed)
     else:

@@ -23,9 +23,7 @@ class Picture:
         self.image, self._description = image, description
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        self.image.convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(
-            buffer := io.BytesIO(), "PNG"
-        )
+        self.image.save(buffer := io.BytesIO(), "PNG")
         return buffer.getvalue(), {"width": self.image.width // SCALE}
 
     def __repr__(self) -> str:
@@ -90,7 +88,7 @@ def squares(state: Any, cell: int, scores: Mapping[Move, float] | None = None) -
 def picture(state: Any, scores: Mapping[Move, float] | None = None, title: str = "") -> Picture:
     """A board with its coordinates and last move. With `scores`, a heat map: blue is best."""
     rows, columns = np.shape(state.board)
-    cell = SCALE * min(48, max(22, (340 if scores else 256) // max(rows, columns)))
+    cell = SCALE * min(48, max(22, 264 // max(rows, columns)))
     return Picture(_framed(state, cell, scores, title or status(state)), title or status(state))
 
 

@@ -1,0 +1,46 @@
+"""Run the measurements, and write each table into its place in docs/.
+
+python -m benchmarks [NAME ...]
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from benchmarks import course, speed, strength
+
+ROOT = Path(__file__).parent.parent
+TABLES = {
+    "speed": speed.beside_peers,
+    "endgames": speed.endgames,
+    "scaling": speed.scaling,
+    "waiting": course.waiting,
+    "lessons": course.lessons,
+    "training": course.training,
+    "class": course.class_tournament,
+    "tictactoe": strength.tictactoe,
+    "selfplay-seeds": course.self_play_seeds,
+    "phased": strength.phased,
+    "league": strength.league,
+    "equal-time": strength.equal_time,
+    "grhino-3": strength.grhino_3,
+    "grhino-4": strength.grhino_4,
+    "grhino-menu": strength.grhino_menu,
+}
+
+if __name__ == "__main__":
+    sys.path.append(str(ROOT / ".venv/peers"))
+    if unknown := set(sys.argv[1:]) - set(TABLES):
+        sys.exit(f"{unknown.pop()} is not one of {', '.join(TABLES)}")
+    for name in sys.argv[1:] or TABLES:
+        lines = []
+        for row in TABLES[name]():
+            lines.append(f"| {' | '.join(map(str, row))} |")
+            print(lines[-1], flush=True)
+        lines.insert(1, "|---" * len(row) + "|")
+        block = "\n".join([f"<!-- {name} -->", *lines, "<!-- end -->"])
+        for page in (ROOT / "docs").glob("*.md"):
+            before, _, rest = page.read_text(encoding="utf-8").partition(f"<!-- {name} -->")
+            if rest:
+                after = re.split("<!-- end -->", rest, maxsplit=1)[1]
+                page.write_text(before + block + after, encoding="utf-8")

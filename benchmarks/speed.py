@@ -1,0 +1,148 @@
+"""Our speed beside the peers', in the same run. Each function yields a table's rows."""
+
+import os
+import random
+import statistics
+import time
+import tracemalloc
+from pathlib import Path
+
+import ttt
+from benchmarks import peers
+
+SMALL, OPEN, OTHELLO = ttt.TicTacToe(), ttt.TicTacToe(7, 4), ttt.Othello()
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def rates(*jobs, repeats=5):
+    """The median rate of each (amount, work). They take turns, so that drift hits all alike."""
+    times = [[seconds(work) for _, work in jobs] for _ in range(repeats + 1)][1:]
+    return [amount / statistics.median(taken) for (amount, _), taken in zip(jobs, zip(*times))]
+
+
+def verdict(met):
+    return "met" if met else "**missed**"
+
+
+def row(work, target, ours, others):
+    mine, *theirs = rates(ours, *others.values())
+    listed = "; ".join(f"{name} {rate:,.0f}" for name, rate in zip(others, theirs))
+    ratio = mine / max(theirs)
+    return work, f"{mine:,.0f}", listed, f"{ratio:.3g}×", f"{target}×, {verdict(ratio >= target)}"
+
+
+def through_python(start, games):
+    def work():
+        for _ in range(games):
+            state = start
+            while not state.over:
+                state = state.play(random.choice(state.moves()))
+
+    return games, work
+
+
+def beside_peers():
+    yield "work, per second", "ttt", "peers", "ratio to the fastest", "target"
+
+    def simulate(start, games, threads=1):
+        return games, lambda: ttt.simulate(start, games, threads=threads)
+
+    def spiel(maker, name, amount):
+        return amount, maker(name, amount)
+
+    for label, start, games, name, theirs, batch, target in [
+        ("3×3", SMALL, 3_000_000, "tic_tac_toe", 100_000, 32_768, 10),
+        ("7×7, k=4", OPEN, 500_000, "mnk(m=7,n=7,k=4)", 1000, 0, 100),
+        ("Othello", OTHELLO, 100_000, "othello", 500, 1024, 50),
+    ]:
+        others = {"OpenSpiel C++": spiel(peers.spiel_rollouts, name, theirs)}
+        others |= {"pgx": (batch, peers.pgx_games(name, batch))} if batch else {}
+        yield row(f"random games, {label}", target, simulate(start, games), others)
+    for label, start, games in ("3×3", SMALL, 10_000_000), ("Othello", OTHELLO, 260_000):
+        one = {"one thread": simulate(start, games)}
+        yield row(f"the same on two threads, {label}", 1.7, simulate(start, games, 2), one)
+    for label, start, name, games, target in [
+        ("3×3", SMALL, "tic_tac_toe", 10_000, 0.5),
+        ("Othello", OTHELLO, "othello", 500, 1),
+    ]:
+        others = {"OpenSpiel": spiel(peers.spiel_through_python, name, games)}
+        yield row(f"games through Python, {label}", target, through_python(start, games), others)
+    for label, start, name, count, target in [
+        ("3×3", SMALL, "tic_tac_toe", 20_000, 2),
+        ("Othello", OTHELLO, "othello", 2000, 30),
+    ]:
+        ours = count, lambda start=start, count=count: ttt.MCTS(count)(start)
+        others = {"OpenSpiel C++": spiel(peers.spiel_mcts, name, count)}
+        yield row(f"MCTS simulations, {label}", target, ours, others)
+
+    others = {"OpenSpiel": (1, peers.spiel_alphabeta()), "easyAI": (1, peers.easyai_negamax())}
+    yield row("solving 3×3 from nothing", 50, (1, lambda: ttt.solve(SMALL)), others)
+    state, agent, bare = (
+        ttt.Isolation().play("c3").play("e4"),
+        ttt.AlphaBeta(13),
+        peers.BareIsolation(),
+    )
+    others = {"bare Python": (bare.nodes(16, 25, 12), lambda: bare.nodes(16, 25, 12))}
+    yield row(
+        "Isolation alpha-beta nodes", 5, (agent.search(state).nodes, lambda: agent(state)), others
+    )
+
+
+def endgames():
+    """Needs the FFO's fforum-*.obf files, in the folder that FFO_DIR names."""
+    yield "exact search", "ttt", "GRhino", "target"
+    ttt.solve(SMALL), ttt.solve(ttt.Othello(4))
+    for size, limit in (4, 1), (5, 60):
+        taken = seconds(lambda size=size: ttt.solve(ttt.TicTacToe(size, 4)))
+        yield f"{size}×{size}, k=4", f"{taken:.3g} s", "", f"{limit} s, {verdict(taken < limit)}"
+    files = sorted(Path(os.environ.get("FFO_DIR", "../shared/data")).glob("fforum-*.obf"))
+    lines = [line for file in files for line in file.read_text().splitlines() if line.strip()][:44]
+    if not lines:
+        yield "FFO endgames", "not run: set FFO_DIR", "", ""
+        return
+    states, times, right = [ttt.Othello.from_text(line) for line in lines], [], 0
+    for state, line in zip(states, lines):
+        began = time.perf_counter()
+        right += ttt.solve(state)[0] == int(line.split(";")[1].split(":")[1])
+        times.append(time.perf_counter() - began)
+    yield f"FFO 1 to 44: {right} right", f"{sum(times):.0f} s", "", f"all, {verdict(right == 44)}"
+    chosen = [i for i, state in enumerate(states) if 16 <= (state.board == 0).sum() <= 19]
+    with peers.GRhino("-m", 2, "-w", 20, "-e", 20) as engine:
+        theirs = sum(seconds(lambda i=i: engine(states[i])) for i in chosen)
+    ours = sum(times[i] for i in chosen)
+    target = f"20×, {verdict(theirs / ours >= 20)}: {theirs / ours:.0f}×"
+    yield (
+        f"the {len(chosen)} with 16 to 19 empty squares",
+        f"{ours:.2f} s",
+        f"{theirs:.0f} s",
+        target,
+    )
+
+
+def scaling():
+    yield "ten times the", "time", "peak memory"
+
+    def tournament(games):
+        return ttt.tournament(ttt.Isolation(), dict.fromkeys("abcd", ttt.Random()), games)
+
+    jobs = {
+        "simulated games": (100_000, lambda n: ttt.simulate(OPEN, n)),
+        "Monte Carlo trials": (100_000, lambda n: ttt.MonteCarlo(n)(OPEN)),
+        "games in a tournament": (40, tournament),
+    }
+    for name, (usual, work) in jobs.items():
+        small, large = rates(
+            (1, lambda n=usual, w=work: w(n)), (1, lambda n=usual, w=work: w(10 * n)), repeats=3
+        )
+        peaks = []
+        for amount in (usual, 10 * usual):
+            tracemalloc.start()
+            work(amount)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+        yield name, f"{small / large:.1f}×", f"{peaks[1] / peaks[0]:.1f}×"

@@ -1,0 +1,92 @@
+"""How well the shipped models play. No seed here was used in making or choosing a model."""
+
+import random
+
+import ttt
+from benchmarks.peers import GRhino
+from benchmarks.speed import verdict
+from tests.helpers import exact_chances
+from ttt import heuristics
+from ttt.playing import opponents
+
+OTHELLO, SEED = ttt.Othello(), 7001
+HEAD = "match", "games", "won, drawn, lost", "score (95% interval)", "target"
+
+
+def scored(name, result, target=None):
+    low, high = result.interval
+    record = f"{result.wins}, {result.draws}, {result.losses}"
+    goal = f"{target:.0%}, {verdict(result.score >= target)}" if target else ""
+    return (
+        name,
+        f"{len(result.points):,}",
+        record,
+        f"{result.score:.1%} ({low:.1%} to {high:.1%})",
+        goal,
+    )
+
+
+def tictactoe():
+    yield "network", "moving first: won, lost", "moving second: won, lost", "blunders in 4,520"
+    for name in ("tictactoe-random", "tictactoe-selfplay"):
+        network, start = ttt.load_network(name), ttt.TicTacToe()
+        chances = {side: exact_chances(start, network, side) for side in (ttt.X, ttt.O)}
+        cells = [f"{each[side]:.2%}, {each[3 - side]:.2%}" for side, each in chances.items()]
+        yield f"`{name}`", *cells, len(ttt.audit(start, network).blunders)
+
+
+def phased():
+    yield HEAD
+    for name in ("discs", "mobility", "discs_and_moves", "weighted_squares", "corners"):
+        rival = ttt.AlphaBeta(4, getattr(heuristics, name))
+        games = 2000 if name == "corners" else 400
+        result = ttt.match(OTHELLO, ttt.AlphaBeta(4), rival, games, 6, SEED)
+        yield scored(f"against `{name}`", result, 0.7)
+
+
+def league():
+    def noisy(agent):
+        return lambda state: (ttt.Random() if random.random() < 0.1 else agent)(state)
+
+    def squares(state):  # unlike our searchers, the League's player does not notice a win
+        worth = {m: heuristics.weighted_squares(state.play(m), state.player) for m in state.moves()}
+        return random.choice([m for m in worth if worth[m] > max(worth.values()) - 1e-9])
+
+    yield HEAD
+    ours = ttt.AlphaBeta(1, ttt.load_network("othello-selfplay").value)
+    yield scored(
+        "the League's measure",
+        ttt.match(OTHELLO, noisy(ours), noisy(squares), 10_000, 0, SEED),
+        0.9,
+    )
+
+
+def searching(seconds, endgame):
+    network = ttt.load_network("othello-selfplay")
+    return ttt.AlphaBeta(None, network.value, seconds, endgame=endgame)
+
+
+def equal_time():
+    yield HEAD
+    rival = ttt.AlphaBeta(seconds=0.02, endgame=14)
+    result = ttt.match(OTHELLO, searching(0.02, 14), rival, 100, 6, SEED)
+    yield scored("against `phased`, 0.02 s a move and the solver for both", result, 0.6)
+
+
+def against_grhino(name, agent, level, games, target):
+    yield HEAD
+    with GRhino("-l", level) as engine:
+        yield scored(name, ttt.match(OTHELLO, agent, engine, games, 6, SEED), target)
+
+
+def grhino_3():
+    return against_grhino("0.1 s a move, against level 3", searching(0.1, 16), 3, 100, 0.6)
+
+
+def grhino_4():
+    return against_grhino("1 s a move, against level 4", searching(1, 20), 4, 40, 0.5)
+
+
+def grhino_menu():
+    agent = opponents.opponent_for(opponents.usual(OTHELLO), OTHELLO)
+    return against_grhino("the menu's default, against level 3", agent, 3, 40, 0.5)

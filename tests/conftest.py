@@ -1,0 +1,33 @@
+import _thread
+import random
+import signal
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    random.seed(0)
+
+
+@pytest.fixture
+def press_stop():
+    """Call it with a delay. A job started in the background ignores Ctrl-C, so undo that first."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda delay: threading.Timer(delay, _thread.interrupt_main).start()
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
+def public_data():
+    """Real games and endgames. They are not ours to ship, so tests that need them may skip."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public Othello data is not beside this checkout")
+    return folder

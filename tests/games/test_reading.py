@@ -1,0 +1,139 @@
+"""Boards and game records, as people really write them and as they get damaged."""
+
+import struct
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ttt
+
+SHORTEST = "e6f4e3f6g5d6e7f5c5"
+DRAWN = (
+    "F5D6C3D3C4F4F6F3E6E7D7C5B6D8C6C7D2B5A5A6A7G5E3B4C8G6G4C2E8D1F7E2G3H4F1E1F2G1B1F8G8B3H3B2H5B7A3"
+    "A4A1A2C1H2H1G2B8A8G7H8H7H6"
+)
+PGN = '[Event "Test"]\n[Black "Zoë"]\n\n1. E6 F4 {a (note)} 2. E3 F6 (2... d6) 3. G5 D6\n4. E7 F5 5. C5 64-0\n'
+
+
+def wthor(*games):
+    rows = [
+        bytes(10 * row + col + 11 for row, col in (m for m in g if m != ttt.PASS)) for g in games
+    ]
+    body = b"".join(struct.pack("<HHHBB60s", 1, 2, 3, 32, 32, row) for row in rows)
+    return struct.pack("<4xIxxHB3x", len(games), 2000, 8) + body
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="games.txt"):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return ttt.read_games(tmp_path / name)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X.. .O. ...", "x--/-o-/---", "X...O....", " X . .\r\n . O .\r\n\r\n . . .\r\n",
+        "\ufeffX,.,.\n.,O,.\n.,.,.", "My position\nX..\n.O.\n...", "X.. .O. ... x; a remark",
+        "X|.|.\n-+-+-\n.|O|.\n-+-+-\n.|.|.", "  a b c\n1 X . . 1\n2 . O . 2\n3 . . . 3\nX to move",
+    ],
+)  # fmt: skip
+def test_boards_in_any_form(text):
+    assert ttt.TicTacToe.from_text(text) == ttt.TicTacToe().play("a1").play("b2")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("", "0 squares"), ("X.. .O.", "6 squares"), ("X. ..O. ...", "each row"),
+        ("X.. .O. ...X", "10 squares"), ("X.. .0. ...", "not '0'"), ("XX. ... ...", "whose move"),
+        ("XXX OOO ...", "both players"), ("X#. ... ...", "blocked"), ("." * 30_000, "at most"),
+    ],
+    ids=lambda text: text[:12],
+)  # fmt: skip
+def test_bad_boards_name_the_cause(text, why):
+    with pytest.raises(ValueError, match=why):
+        ttt.TicTacToe.from_text(text)
+
+
+@given(st.text("XOxo.-# \n;/|+1a", max_size=30) | st.text(max_size=20))
+def test_a_garbled_board_is_read_or_refused(text):
+    for game in (ttt.TicTacToe, ttt.Isolation, ttt.Othello):
+        with suppress(ValueError):
+            assert game.from_text(text, ttt.X).player == ttt.X
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHORTEST, SHORTEST.upper() + "\r\n\r\n", "\ufeffMy games, 2021\n\n" + SHORTEST, PGN,
+        "1. e6 f4 2. e3 f6 3. g5 d6 4. e7 f5 5. c5 64-0", "e6,f4;e3\tf6 g5-d6 e7 f5 c5 pass pass",
+        "1.e6 2.f4 3.e3 4.f6 5.g5 6.d6 7.e7 8.f5 9.c5", f'"{SHORTEST}",,', PGN.replace("\n", "\r"),
+    ],
+)  # fmt: skip
+def test_records_in_any_form(read, text):
+    [game] = read(text)
+    assert str(game) == "e6 f4 e3 f6 g5 d6 e7 f5 c5"
+    assert game.winner == ttt.X and game.states[-1].discs(ttt.X) == 13
+
+
+def test_passes_may_be_written_or_not(read):
+    games = ttt.simulate(ttt.Othello(), 60, seed=1)
+    text, moves = "\n".join(map(str, games)), [game.moves for game in games]
+    assert "pass" in text
+    forms = read(text), read(text.replace("pass", "")), read(text.replace("pass", "--"))
+    for again in (*forms, read(wthor(*moves), "A.WTB")):
+        assert [game.moves for game in again] == moves
+        assert (again.winners == games.winners).all()
+
+
+def test_draws_tags_and_unfinished_games(read):
+    assert read(f"{DRAWN}\nf5d6").winners.tolist() == [ttt.DRAW, -1]
+    assert [game.tags["Black"] for game in read(PGN + PGN)] == ["Zoë"] * 2
+    assert len(read(PGN.encode("latin-1"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "why"),
+    [
+        (f"{SHORTEST}\n\nf5 d6 a1", "a.txt", r"game 2 \(line 3\), ply 3: a1 turns no disc"),
+        ("f5 d6 c", "a.txt", "'c' is not a move"),
+        ("f5 pass", "a.txt", "ply 2: you may not pass"),
+        (f"{SHORTEST}a1", "a.txt", "the game is over"),
+        ("", "a.txt", "no games"),
+        (SHORTEST.encode("utf-16"), "a.txt", "UTF-8"),
+        (PGN.replace("}", ""), "a.pgn", "never closed"),
+        (wthor([(4, 5)])[:-1], "a.wtb", "counts 1 games"),
+    ],
+)
+def test_bad_records_name_the_cause(read, content, name, why):
+    with pytest.raises(ValueError, match=why):
+        read(content, name)
+
+
+@given(st.integers(0, 200), st.binary(max_size=4), st.booleans(), st.integers(0, 2))
+def test_a_damaged_record_is_read_legally_or_refused(tmp_path_factory, at, junk, cut, kind):
+    clean = [DRAWN.encode(), PGN.encode(), wthor([(4, 5), (5, 3)])][kind]
+    path = tmp_path_factory.mktemp("damaged") / ("a.wtb" if kind == 2 else "a.txt")
+    path.write_bytes(clean[:at] + junk + (b"" if cut else clean[at + len(junk) :]))
+    try:
+        assert all(len(game.states) == len(game.moves) + 1 for game in ttt.read_games(path))
+    except ValueError as error:
+        assert str(error).startswith(str(path))
+
+
+def test_real_games_replay_to_their_recorded_scores(public_data):
+    counts = []
+    for path in [*public_data.glob("*.pgn"), *public_data.glob("*.wtb")]:
+        games = ttt.read_games(path)
+        counts.append(len(games))
+        for game in games:
+            if (end := game.states[-1]).over:
+                margin = ttt.solve(end)[0] * (1 if end.player == ttt.X else -1)
+                assert game.tags["Result"] == f"{32 + margin // 2}-{32 - margin // 2}"
+        assert (games.winners >= 0).mean() > 0.9
+    assert sorted(counts)[:3] == [12, 12, 12] and max(counts) > 300

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+
+import ttt
+from tests.helpers import exact_chances, unfinished
+from ttt import learning
+from ttt.agents.encodings import encode
+from ttt.learning import phased, selfplay
+from ttt.learning.learner import Learner, symmetries
+
+START = ttt.TicTacToe()
+
+
+def stacks():
+    layers = learning.keras.layers
+    dense = layers.Dense
+    return [
+        ((9,), [dense(8, "relu"), layers.Dropout(0.5), dense(3, "softmax")]),
+        ((3, 3), [layers.Flatten(), layers.Rescaling(0.5, -1), dense(6, "gelu"), dense(1, "tanh")]),
+        (
+            (27,),
+            [
+                dense(8, use_bias=False),
+                layers.BatchNormalization(),
+                layers.ReLU(),
+                dense(3),
+                layers.Softmax(),
+            ],
+        ),
+        (
+            (18,),
+            [dense(5), layers.LeakyReLU(0.1), dense(4, "leaky_relu"), dense(4, "swish"), dense(1)],
+        ),
+        (
+            (9,),
+            [
+                dense(5, "selu"),
+                layers.BatchNormalization(),
+                dense(4),
+                layers.Activation("elu"),
+                dense(3, "softmax"),
+            ],
+        ),
+    ]
+
+
+@pytest.mark.parametrize("index", range(5))
+def test_conversion_matches_keras(index):
+    keras, dice = learning.keras, np.random.default_rng(0)
+    shape, stack = stacks()[index]
+    model = keras.Sequential([keras.Input(shape), *stack])
+    model.set_weights(
+        [
+            dice.uniform(0.1, 1, w.shape) * (dice.choice([-1, 1], w.shape) if w.ndim > 1 else 1)
+            for w in model.get_weights()
+        ]
+    )
+    network, states = ttt.Network.from_keras(model), unfinished(START, 20)
+    x = encode(states, network.encoding).reshape(-1, *shape)
+    assert network.predict(states) == pytest.approx(model(x).numpy(), abs=1e-5)
+
+
+def test_models_that_cannot_be_converted_say_why():
+    keras = learning.keras
+    dense, start = keras.layers.Dense, keras.Input((9,))
+    branched = keras.Model(start, dense(3, "softmax")(dense(9, "relu")(start) + start))
+    models = {
+        "not one chain": branched,
+        "10 inputs": keras.Sequential([keras.Input((10,)), dense(3, "softmax")]),
+        "ends in 3": keras.Sequential([keras.Input((9,)), dense(9, "softmax")]),
+        "no Dense weights": keras.Sequential([dense(3)]),
+        "LayerNormalization": keras.Sequential(
+            [start, keras.layers.LayerNormalization(), dense(3)]
+        ),
+    }
+    for why, model in models.items():
+        with pytest.raises(ValueError, match=why):
+            ttt.Network.from_keras(model)
+
+
+@pytest.mark.parametrize("encoding", ["digits", "one-hot", "planes"])
+def test_symmetries_are_the_boards_own(encoding):
+    state = ttt.TicTacToe.from_text("XO. ..X ...")
+    turns = [np.rot90(state.board, quarter) for quarter in range(4)]
+    texts = [
+        "".join(".XO"[cell] for cell in board.flat) for turn in turns for board in (turn, turn.T)
+    ]
+    expected = encode([ttt.TicTacToe.from_text(text) for text in texts], encoding)
+    [x] = encode([state], encoding)
+    assert set(map(tuple, x[symmetries(3, encoding, len(x))])) == set(map(tuple, expected))
+
+
+def test_training_on_random_games_beats_random_whoever_started():
+    network = ttt.train(ttt.simulate(ttt.TicTacToe(first=ttt.O), 3000, seed=1), epochs=40, seed=1)
+    assert exact_chances(START, network, ttt.X)[ttt.X] > 0.9
+    assert exact_chances(START, network, ttt.O)[ttt.O] > 0.6
+
+
+def test_training_on_othello_games():
+    network = ttt.train(ttt.simulate(ttt.Othello(4), 3000, seed=1), hidden=(32,), epochs=10, seed=1)
+    assert ttt.match(ttt.Othello(4), network, ttt.Random(), 200, seed=1).interval[0] > 0.6
+
+
+def test_self_play_reaches_perfect_play():
+    network = ttt.self_play(START, seed=1)
+    assert not ttt.audit(START, network).blunders
+    assert network.history[-1]["scores"]["Random"][0] > 0.9 and network.history._repr_png_()
+
+
+def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
+    plan = {"rounds": 4, "games": 60, "hidden": (16,), "opponents": {}, "seed": 1}
+    start, saved = ttt.Othello(4), tmp_path / "run"
+    whole, teach, calls = ttt.self_play(start, **plan), Learner.teach, []
+
+    def failing(*args):
+        calls.append(1)
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+        return teach(*args)
+
+    monkeypatch.setattr(Learner, "teach", failing)
+    monkeypatch.setattr(selfplay, "SAVE_EVERY", 0)
+    with pytest.raises(KeyboardInterrupt):
+        ttt.self_play(start, checkpoint=saved, **plan)
+    resumed = ttt.self_play(start, checkpoint=saved, **plan)
+    assert len(calls) == 5 and resumed.scores(start) == pytest.approx(whole.scores(start), abs=1e-5)
+    with pytest.raises(ValueError, match="another run"):
+        ttt.self_play(start, checkpoint=saved, **plan | {"rounds": 5})
+    saved.write_text("my thesis")
+    with pytest.raises(ValueError, match="not a checkpoint"):
+        ttt.self_play(start, checkpoint=saved, **plan)
+    assert saved.read_text() == "my thesis"
+
+
+def test_fitting_finds_that_x_squares_are_bad():
+    assert max(phased.fit(rounds=1, games=400)["x_squares"][2:5]) < 0

@@ -1,0 +1,87 @@
+"""The library as a user gets it: installed elsewhere, and started in a fresh process."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from tests.helpers import ROOT
+
+PLAY = """
+import ttt
+assert "site" in ttt.__file__
+for name in ("tictactoe-random", "tictactoe-selfplay", "othello-selfplay"):
+    network = ttt.load_network(name)
+    assert network(network.game) in network.game.moves()
+assert ttt.heuristics.phased(ttt.Othello(), ttt.X) == 0
+"""
+KERNELS = """
+import ttt
+from ttt.kernels import alphabeta, solver
+assert ttt.AlphaBeta().search(ttt.TicTacToe()).value == ttt.solve(ttt.TicTacToe())[0] == 0
+print(sum(len(k.stats.cache_misses) for k in (alphabeta._search, solver._solve)))
+"""
+
+
+def python(*arguments, cwd, **env):
+    done = subprocess.run(
+        [sys.executable, *arguments], cwd=cwd, env=os.environ | env, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_importing_is_silent_and_light(tmp_path):
+    code = "import sys, ttt; ttt.play().move('a1'); assert not {'tensorflow', 'numba', 'matplotlib'} & set(sys.modules)"
+    assert python("-c", code, cwd=tmp_path) == ""
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_plays(route, tmp_path):
+    source = tmp_path / "source"
+    shutil.copytree(ROOT / "ttt", source / "ttt", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(ROOT / name, source)
+    if route == "wheel":
+        python("-m", "build", "--wheel", cwd=source)
+        [package] = map(str, (source / "dist").iterdir())
+    else:
+        for command in (
+            "init",
+            "add .",
+            "-c user.name=test -c user.email=test@localhost commit -m test",
+        ):
+            subprocess.run(["git", *command.split()], cwd=source, check=True, capture_output=True)
+        package = f"git+{source.as_uri()}"
+    python("-m", "pip", "install", "--no-deps", "--target", "site", package, cwd=tmp_path)
+    python("-c", PLAY, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+
+
+def test_kernels_compile_once_even_from_a_read_only_install(tmp_path):
+    shutil.copytree(ROOT / "ttt", tmp_path / "ttt", ignore=shutil.ignore_patterns("__pycache__"))
+    (tmp_path / "ttt/kernels/__pycache__").touch()  # unlike a permission, this stops root too
+    home = dict.fromkeys(("XDG_CACHE_HOME", "HOME"), str(tmp_path / "home"))
+    assert [python("-c", KERNELS, cwd=tmp_path, **home) for _ in range(2)] == ["2\n", "0\n"]
+    with open(tmp_path / "ttt/games/tictactoe.py", "a", encoding="utf-8") as rules:
+        rules.write("# an edit in another file must not leave a stale kernel\n")
+    assert python("-c", KERNELS, cwd=tmp_path, **home) == "2\n"
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda path: path.stem)
+def test_a_stored_lesson_reads_well_without_a_kernel(path):
+    lesson = nbformat.read(path, as_version=4)
+    code = [cell for cell in lesson.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    outputs = [output for cell in code for output in cell.outputs]
+    assert not any(o.output_type == "error" or o.get("name") == "stderr" for o in outputs)
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert "widgets" not in lesson.metadata and "widget-view" not in str(outputs)
+    assert "pip install git+" in lesson.cells[0].source
+    for link in re.findall(
+        r"\]\(([^)]+)\)", " ".join(c.source for c in lesson.cells if c.cell_type == "markdown")
+    ):
+        assert (path.parent / link).exists()
