@@ -7,6 +7,7 @@ import pytest
 import ttt
 from tests.course import answers as a
 from ttt.course import checker
+from ttt.course.checks.search import TRAPS, Rules, trap
 
 SEEDS = range(int(os.environ.get("CHECK_SEEDS", 2)))  # `make test-checks` uses 20
 SEARCHES = [a.negamax(), a.negamax(order=a.shuffled, table=True), a.max_and_min(), a.cached]
@@ -137,7 +138,7 @@ def test_a_diagnosis_is_small_drawn_and_repeatable():
         (lambda state: None, "`return` is missing"),
         (lambda state: (1, state.moves()[0]), "without its value"),
         (lambda state: 1 / 0, "ZeroDivisionError"),
-        (lambda state: state.board, "other games too"),
+        (lambda state: state.board.size and state.moves()[0], "other games too"),
         ((0, 0), "without calling it"),
         (lambda state: ttt.solve(state)[1], "write your own"),
         *((agent, "write your own") for agent in (ttt.Perfect(), ttt.AlphaBeta(), ttt.MCTS())),
@@ -180,5 +181,37 @@ def test_unknown_names_and_unwritten_answers(capsys, monkeypatch):
 def test_the_explored_tree_is_drawn_beside_what_is_needed(capsys):
     with pytest.raises(AssertionError):
         ttt.check("alphabeta", a.negamax("no pruning"), draw=True)
-    yours, needed = capsys.readouterr().out.splitlines()
+    yours, needed = capsys.readouterr().out.split("Alpha-beta")
     assert "visits 27 of the 27" in yours and "needs 27" not in needed
+
+
+def misled(root, depth, kind, narrow):
+    """Would alpha-beta go wrong here if it stored that kind of bound as an exact value?"""
+    table = {}
+
+    def search(spot, ply, alpha, beta):
+        if not spot.children or ply == depth:
+            return (spot.guess if spot.children else spot.result) * (-1) ** ply
+        if spot in table:
+            return table[spot]
+        best = -math.inf
+        for child in spot.children.values():
+            if best < beta:
+                best = max(best, -search(child, ply + 1, -beta, -max(alpha, best)))
+        if alpha < best < beta or (best >= beta if kind == "lower" else best <= alpha):
+            table[spot] = best
+        return best
+
+    best, choice = -math.inf, None
+    for move, child in root.children.items():
+        if (value := -search(child, 1, -math.inf, -best if narrow else math.inf)) > best:
+            best, choice = value, move
+    truth = Rules().values(root, depth)
+    return truth[choice] < max(truth.values())
+
+
+@pytest.mark.parametrize("limited", [False, True])
+def test_the_fixed_games_expose_each_kind_of_cached_bound(limited):
+    for kind, seeds in TRAPS[limited].items():
+        for narrow in (False, True):
+            assert sum(misled(*trap(seed, limited), kind, narrow) for seed in seeds) >= 3

@@ -19,7 +19,7 @@ CSS = f"""
   container-type: inline-size; overflow: hidden !important; }}
 .ttt-grid > .ttt-label {{ margin: 0; min-width: 0; height: auto; align-self: center; }}
 .ttt-label, .ttt-label * {{ color: {style.FAINT} !important; font-size: 11px !important;
-  text-align: center; line-height: 20px !important; }}
+  text-align: center; justify-content: center; line-height: 20px !important; }}
 .ttt-grid > button.ttt-square {{ width: 100%; height: auto; aspect-ratio: 1; margin: 0; padding: 0;
   min-width: 0; border-radius: 0; line-height: 1; font-weight: 700; color: {style.INK};
   font-size: var(--ttt-mark); background: var(--ttt-paint, none), var(--ttt-fill, {style.SQUARE});

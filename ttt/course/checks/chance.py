@@ -148,10 +148,13 @@ def _runs(attempt: Attempt) -> list[Any]:
     """For many positions: the call's arguments, the move chosen, and the games behind it."""
     boards = TicTacToe(), TicTacToe(first=O), TicTacToe(reverse=True), TicTacToe(4, 3, True)
     states = [state for board in boards for state in positions(board, attempt.dice, 50)]
+    states += positions(
+        boards[2], attempt.dice, 200, most_room=5
+    )  # where all scores can be negative
     runs = []
     for state in sorted(states, key=lambda state: len(state.moves())):
         if len(state.moves()) > 1:
-            (watched, ends), trials = _watched(state), attempt.dice.choice([2, 3, 5, 9])
+            (watched, ends), trials = _watched(state), attempt.dice.choice([2, 3, 5, 9, 15])
             answer = attempt(watched, trials)
             ends = ends if answer is None else _played(attempt, ends, trials)
             runs.append(((state, trials), legal(attempt, answer, state), ends))

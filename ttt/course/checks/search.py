@@ -34,6 +34,10 @@ MISTAKES = {
     "negated": "it negates the opponent's heuristic, but this one is not zero-sum: always ask "
     "about the player at the root",
 }
+CACHED_BOUND = (
+    "it fails only where a position can be reached in two ways, so a bound is cached as an exact "
+    "value. Store whether each entry is exact, a lower bound or an upper bound"
+)
 
 
 @dataclass
@@ -114,43 +118,22 @@ def _as_tree(state: Any, depth: float) -> Spot:
     return convert(state, depth + 1)
 
 
-def _misled(root: Spot, depth: float, kind: str, narrow: bool) -> bool:
-    """Would alpha-beta go wrong here if it stored that kind of bound as an exact value?"""
-    table: dict[Spot, float] = {}
-
-    def search(spot: Spot, ply: int, alpha: float, beta: float) -> float:
-        if not spot.children or ply == depth:
-            return (spot.guess if spot.children else spot.result) * (-1) ** ply
-        if spot in table:
-            return table[spot]
-        best = -math.inf
-        for child in spot.children.values():
-            if best < beta:
-                best = max(best, -search(child, ply + 1, -beta, -max(alpha, best)))
-        if alpha < best < beta or (best >= beta if kind == "lower" else best <= alpha):
-            table[spot] = best
-        return best
-
-    best, choice = -math.inf, None
-    for move, child in root.children.items():
-        if (value := -search(child, 1, -math.inf, -best if narrow else math.inf)) > best:
-            best, choice = value, move
-    truth = Rules().values(root, depth)
-    return truth[choice] < max(truth.values())
+# Random games seldom punish a bound that is cached as an exact value. These seeds grow games that
+# do, for a search to the end (False) and to a depth (True); a test confirms each one.
+TRAPS = {
+    False: {"lower": [29, 89, 191, 215], "upper": [295, 1511, 1835, 1871]},
+    True: {"lower": [71, 478, 787, 893, 1111], "upper": [1697, 1997, 2423, 3179]},
+}
 
 
-@cache
-def _traps(limited: bool) -> list[tuple[Spot, float]]:
-    """Games that expose each kind of cached bound, which random ones seldom do."""
-    dice, traps = Random(0), []
-    for kind, narrow in [(k, n) for k in ("lower", "upper") for n in (False, True)]:
-        wanted = len(traps) + 4
-        while len(traps) < wanted:
-            plies = dice.choice([4, 5])
-            spot = grow(dice, plies + limited, pool=dice.choice([2, 3, 4]), ends=0.1)
-            if _misled(spot, depth := plies if limited else math.inf, kind, narrow):
-                traps.append((spot, depth))
-    return traps
+def trap(seed: int, limited: bool) -> tuple[Spot, float]:
+    plies = 4 + seed % 2
+    return grow(Random(seed), plies + limited, 2 + seed % 3, 0.1), plies if limited else math.inf
+
+
+def _unfolded(spot: Spot) -> Spot:
+    """The same game with a separate copy of a position for each way to reach it."""
+    return Spot({m: _unfolded(c) for m, c in spot.children.items()}, spot.result, spot.guess)
 
 
 def _mirrored(spot: Spot, copies: dict[Spot, Spot]) -> Spot:
@@ -167,7 +150,8 @@ def _cases(dice: Random, limited: bool) -> Iterator[Case]:
         trees.append((grow(dice, plies + 2 * limited), plies if limited else math.inf))
     trees.append((fork([Spot(result=-1)] * 2), 1 if limited else math.inf))
     trees += [(grow(dice, 5 + limited, 4, 0.1), 5 if limited else math.inf) for _ in range(40)]
-    trees += [(s, d) for spot, d in _traps(limited) for s in (spot, _mirrored(spot, {}))] * 3
+    traps = [trap(seed, limited) for seeds in TRAPS[limited].values() for seed in seeds]
+    trees += [(s, depth) for spot, depth in traps for s in (spot, _mirrored(spot, {}))] * 3
     for spot, depth in trees:
         yield Case(puzzle(spot, dice, depth), spot, depth)
     for board in (TicTacToe(), TicTacToe(reverse=True, first=2), TicTacToe(4, 3)):
@@ -187,7 +171,14 @@ def _examine(attempt: Attempt, rules: Rules, limited: bool) -> None:
     failures = [case for case in cases if case.answer not in rules.choices(case)]
     if not failures:
         return
-    case = failures[0]
+    # A game that still goes wrong without its transpositions has some fault other than a cache.
+    for each in [each for each in failures if isinstance(each.state, Puzzle)][:30]:
+        twin = Case(
+            puzzle(spot := _unfolded(each.spot), attempt.dice, each.depth), spot, each.depth
+        )
+        twin.answer = legal(attempt, attempt(*arguments(twin)), twin.state)
+        failures += [twin] * (twin.answer not in rules.choices(twin))
+    case, trees = failures[0], list(filter(_is_tree, failures))
     values = rules.values(case.spot, case.depth)
     best, worth = rules.choices(case), _worded(rules, limited)
     fitting = (
@@ -199,7 +190,7 @@ def _examine(attempt: Attempt, rules: Rules, limited: bool) -> None:
         attempt.where(arguments(case)),
         f"played {move_name(case.answer)}, which {worth(values[case.answer])}",
         f"{listed(sorted(best)).replace(' and ', ' or ')}, which {worth(max(values.values()))}",
-        next(fitting, "") or _pruning_fault(failures, rules),
+        (next(fitting, "") or _pruning_fault(trees, rules)) if trees else CACHED_BOUND,
     )
 
 
@@ -230,19 +221,13 @@ def legal(attempt: Attempt, answer: Any, state: Any) -> Move:
     raise Wrong(attempt.where(), f"returned {shown(answer)}", right, cause)
 
 
-def _pruning_fault(failures: list[Case], rules: Rules) -> str:
+def _is_tree(case: Case) -> bool:
+    nodes = list(case.spot.walk(case.depth))
+    return isinstance(case.state, Puzzle) and len(set(nodes)) == len(nodes)
+
+
+def _pruning_fault(trees: list[Case], rules: Rules) -> str:
     """No slip of sign or depth fits, so ask what the search had seen when it went wrong."""
-
-    def shares_positions(case: Case) -> bool:
-        nodes = list(case.spot.walk(case.depth))
-        return len(set(nodes)) < len(nodes)
-
-    trees = [c for c in failures if isinstance(c.state, Puzzle) and not shares_positions(c)]
-    if not trees:
-        return (
-            "it fails only where a position can be reached in two ways, so a bound is cached as "
-            "an exact value. Store whether each entry is exact, a lower bound or an upper bound"
-        )
 
     def span(case: Case, spot: Spot, ply: int) -> tuple[float, float]:
         """The least and the most that the nodes it visited leave possible."""

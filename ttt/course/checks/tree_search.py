@@ -62,15 +62,15 @@ def mcts(attempt: Attempt) -> None:
         (_long(1, 13), [_long(-1, 13)], f"a playout's {WRONG_SIDE}"),
         (_long(1, 13), [_long(-1, 12)], f"a playout's {WRONG_SIDE}"),
         (
-            fork([fork(end(1, -1, -1))]),
-            [draw],
-            "it gives up on a move after one bad result: the exploration bonus is missing or tiny",
-        ),
-        (
             draw,
             [fork(end(1, 1, 1, 1, -1))],
             "the opponent never learns: the tree must grow below the root, with the bandit rule "
             "choosing at every node, and not explore so much that it is random",
+        ),
+        (
+            fork([fork(end(1, -1, -1))]),
+            [draw],
+            "it gives up on a move after one bad result: the exploration bonus is missing or tiny",
         ),
     ]
     for best, others, cause in trials:
