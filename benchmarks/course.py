@@ -19,7 +19,7 @@ NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 
 
 def in_fresh_process(setup, work, **env):
-    code = f"import time\n{setup}\nbegan = time.perf_counter()\n{work}\nprint(time.perf_counter() - began)"
+    code = f"from time import perf_counter as now\n{setup}\nt = now()\n{work}\nprint(now() - t)"
     return float(subprocess.check_output([sys.executable, "-c", code], env=os.environ | env))
 
 

@@ -51,7 +51,7 @@ def score(state: ttt.TicTacToe) -> tuple[float, float, float]:
 
 def corners() -> None:
     print("\n| size, k | corner | searched opening | solved: corner, best | |\n|-|-|-|-|-|")
-    for size, k in [(size, k) for size in range(3, 8) for k in range(3, size + 1)] + [(9, 5)]:
+    for size, k in [(n, run) for n in range(3, 8) for run in range(3, n + 1)] + [(9, 5)]:
         start = ttt.TicTacToe(size, k)
         corner, searched = score(start.play("a1")), score(start)
         try:

@@ -82,8 +82,13 @@ def test_workers_give_the_same_games_and_take_a_notebooks_functions():
     def room(state):
         return 0 if state.over else 1 + room(state.play(state.moves()[0]))
 
+    class Memory:
+        @functools.cached_property
+        def greeting(self):
+            return "→ a student's debugging"
+
     def student(state):
-        print("a student's debugging")
+        print(Memory().greeting)
         return max(
             state.moves(),
             key=lambda m: room(state.play(m)) + 3 * random.random() + np.random.rand(),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ttt
-from tests.helpers import exact_chances, value
+from tests.helpers import Row, exact_chances, value
 
 
 def student(state):
@@ -79,3 +79,18 @@ def test_an_audit_counts_every_tie_and_shows_a_defeat():
     assert all(move == first_free(state) for state, move in turns if state.player == report.side)
     with pytest.raises(ValueError, match="more than 200,000"):
         ttt.audit(ttt.TicTacToe(5), first_free)
+
+
+def test_slips_in_a_students_game_are_named():
+    class NoProperty(Row):
+        def winner(self):
+            return None
+
+    class NoDraw(Row):
+        winner = None
+
+    with pytest.raises(TypeError, match="@property"):
+        ttt.simulate(NoProperty(), 1)
+    for use in (ttt.solve, ttt.AlphaBeta(), ttt.Random(), lambda s: ttt.audit(s, ttt.Random())):
+        with pytest.raises(ValueError, match="draw forgotten"):
+            use(NoDraw((1, 2)))

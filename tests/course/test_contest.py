@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 import shutil
 
 import pytest
@@ -47,7 +48,7 @@ def test_a_class_with_every_kind_of_trouble(tmp_path, monkeypatch, capsys):
         "exits.py": "import os; os._exit(1)",
         "typo.py": "def agent(state:",
         "empty.py": "",
-        "notes.txt": "hello",
+        "raises.txt": "not an entry, and no reason to drop raises.py",
         "cells.ipynb": notebook(
             "%pip install x\nT = {}\nT['at'] = 0",
             "state = 1 / 0",
@@ -81,6 +82,25 @@ def test_a_class_with_every_kind_of_trouble(tmp_path, monkeypatch, capsys):
     ):
         assert why in page
     assert capsys.readouterr().err.count("is left out") == 6
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["T = {}", "def fill():\n    T[0] = 7", "fill()", "def agent(s):\n    return T[0]"],
+        ["T = []", "def fill(t):\n    t.append(7)", "fill(T)", "def agent(s):\n    return T[0]"],
+        ["n = 7", "def agent(s):\n    return n", "for agent in [1 / 0]:\n    print(agent)"],
+        [
+            "%time n = 7\nprint?",
+            "def agent(s):\n    return n",
+            "def test(a):\n    1 / 0\ntest(agent)",
+        ],
+        ["n = 7", "from __future__ import annotations\ndef agent(s: Later):\n    return n"],
+    ],
+)
+def test_a_notebooks_agent_gets_what_it_needs_and_no_more(cells, tmp_path):
+    (tmp_path / "a.ipynb").write_text(notebook(*cells))
+    assert pickle.loads(pickle.dumps(read_folder(tmp_path)[0]["a"]))(None) == 7
 
 
 def test_a_rerun_plays_only_what_is_missing_or_changed(tmp_path, capsys):

@@ -14,7 +14,12 @@ DRAWN = (
     "F5D6C3D3C4F4F6F3E6E7D7C5B6D8C6C7D2B5A5A6A7G5E3B4C8G6G4C2E8D1F7E2G3H4F1E1F2G1B1F8G8B3H3B2H5B7A3"
     "A4A1A2C1H2H1G2B8A8G7H8H7H6"
 )
-PGN = '[Event "Test"]\n[Black "Zoë"]\n\n1. E6 F4 {a (note)} 2. E3 F6 (2... d6) 3. G5 D6\n4. E7 F5 5. C5 64-0\n'
+PGN = """[Event "Test"]
+[Black "Zoë"]
+
+1. E6 F4 {a (note)} 2. E3 F6 (2... d6) 3. G5 D6
+4. E7 F5 5. C5 64-0
+"""
 
 
 def wthor(*games):
@@ -91,6 +96,10 @@ def test_passes_may_be_written_or_not(read):
         assert (again.winners == games.winners).all()
 
 
+def test_the_side_to_move_may_come_first():
+    assert ttt.TicTacToe.from_text("O to move\n...\n...\n...") == ttt.TicTacToe(first=ttt.O)
+
+
 def test_draws_tags_and_unfinished_games(read):
     assert read(f"{DRAWN}\nf5d6").winners.tolist() == [ttt.DRAW, -1]
     assert [game.tags["Black"] for game in read(PGN + PGN)] == ["Zoë"] * 2
@@ -102,6 +111,9 @@ def test_draws_tags_and_unfinished_games(read):
     [
         (f"{SHORTEST}\n\nf5 d6 a1", "a.txt", r"game 2 \(line 3\), ply 3: a1 turns no disc"),
         ("f5 d6 c", "a.txt", "'c' is not a move"),
+        ("f5 d66 c3", "a.txt", "'d66' is not a move"),
+        ("f5d6\n56 64 33", "a.txt", "no move such as"),
+        ("f 5 d 6\nf5", "a.txt", "is not a move"),
         ("f5 pass", "a.txt", "ply 2: you may not pass"),
         (f"{SHORTEST}a1", "a.txt", "the game is over"),
         ("", "a.txt", "no games"),

@@ -90,6 +90,7 @@ def test_isolation_is_knights_on_a_shrinking_board(size, seed):
         (ttt.TicTacToe(), (0.5, 1), "not a move"),
         (ttt.TicTacToe.from_text("XXX OO. ..."), "c2", "the game is over"),
         (ttt.Othello(), "a1", "a1 turns no disc; the legal moves are d3, c4, f5 and e6"),
+        (ttt.Othello(), (4.0, 4.0), "e5 is taken"),
         (ttt.Othello(), ttt.PASS, "may not pass"),
         (ttt.Isolation().play("a1").play("g7"), "a2", "not a knight's jump"),
     ],
@@ -104,7 +105,8 @@ def test_an_illegal_move_says_why(state, move, why):
     [
         ("TicTacToe(2)", "size"), ("TicTacToe(20)", "size"), ("TicTacToe(3.5)", "size"),
         ("TicTacToe('3')", "size"), ("TicTacToe(3, 4)", "k must"), ("TicTacToe(first=0)", "player"),
-        ("TicTacToe(reverse='no')", "reverse"), ("Isolation(9)", "size"), ("Othello(5)", "4, 6 or 8"),
+        ("TicTacToe(reverse='no')", "reverse"), ("Isolation(9)", "size"),
+        ("Othello(5)", "4, 6 or 8"),
     ],
 )  # fmt: skip
 def test_bad_rules_are_refused(call, why):

@@ -64,5 +64,5 @@ def open_and_run(page, address):
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
-    page.locator(".jp-Cell").first.click()
+    page.locator(".jp-Cell").first.wait_for()
     command(page, "notebook:run-all-cells")

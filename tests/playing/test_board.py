@@ -93,6 +93,20 @@ def test_a_students_game_is_protected_from_illegal_moves():
     assert board.state.cells == (2, 0, 1, 0, 0, 0) and "cannot be played" in board.message
 
 
+def test_a_click_finds_the_numbered_move_that_marks_its_square():
+    class Numbered(Row):
+        def moves(self):
+            return [col for _, col in super().moves()]
+
+        def play(self, move):
+            return Numbered(super().play((0, move)).cells, 3 - self.player)
+
+    board = ttt.play(Numbered())
+    for move in ((0, 4), (0, 4), "b1", "0"):
+        board.move(move)
+    assert board.state.cells == (1, 2, 0, 0, 1, 0)
+
+
 def test_the_menu():
     board = ttt.play()
     board._rival.value = "minimax"
@@ -125,7 +139,7 @@ def test_sounds_are_short_wav_files():
 
 
 def test_trees_and_sliders():
-    state = ttt.TicTacToe.from_text("OX. XO. OX.")
+    state = ttt.TicTacToe.from_text("..X XOO O.X")
     assert len(search_steps(state)) < len(search_steps(state, prune=False))
     assert visit_tree(ttt.MCTS(50).tree(Row()))._repr_png_()
     slider = steps(ttt.simulate(ttt.Othello(), 1)[0])

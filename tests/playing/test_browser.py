@@ -16,6 +16,9 @@ playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 expect.set_options(timeout=90_000)
 
+REPLIED = """([board, left]) => /wins|Draw/.test(board.innerText) ||
+    (/your turn/.test(board.innerText) && board.querySelectorAll('.ttt-free').length == left - 2)"""
+
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
@@ -47,17 +50,13 @@ def test_a_whole_game_against_each_trained_network(page, address):
             left = free.count()
             free.first.click()
             playwright.expect(free).not_to_have_count(left)
-            page.wait_for_function(
-                "([board, left]) => /wins|Draw/.test(board.innerText) || (/your turn/.test(board.innerText)"
-                " && board.querySelectorAll('.ttt-free').length == left - 2)",
-                arg=[board.element_handle(), left],
-            )
+            page.wait_for_function(REPLIED, arg=[board.element_handle(), left])
         expect(status).to_have_text(re.compile("wins|Draw"))
         assert index or "You win" not in status.inner_text()
         expect(board.locator(".ttt-line")).to_have_count(0 if "Draw" in status.inner_text() else 3)
 
 
-@pytest.mark.parametrize("front_end", ["lab/tree/lab", "notebooks/notebooks"])
+@pytest.mark.parametrize("front_end", ["lab/workspaces/narrow/tree/lab", "notebooks/notebooks"])
 def test_keyboard_names_and_a_narrow_dark_window(page, address, front_end):
     page.set_viewport_size({"width": 480, "height": 1100})
     open_and_run(page, address(f"{front_end}.ipynb"))

@@ -36,7 +36,8 @@ def python(*arguments, cwd, **env):
 
 
 def test_importing_is_silent_and_light(tmp_path):
-    code = "import sys, ttt; ttt.play().move('a1'); assert not {'tensorflow', 'numba', 'matplotlib'} & set(sys.modules)"
+    code = "import sys, ttt; ttt.play().move('a1')\n"
+    code += "assert not {'tensorflow', 'numba', 'matplotlib'} & set(sys.modules)"
     assert python("-c", code, cwd=tmp_path) == ""
 
 

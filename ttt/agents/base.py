@@ -9,7 +9,7 @@ from typing import Any
 
 from ttt.games.grid import compiles
 from ttt.games.othello import Othello
-from ttt.games.state import Move, State, require_state
+from ttt.games.state import Move, State, require_state, stuck
 from ttt.heuristics import Heuristic
 
 Agent = Callable[[Any], Move]
@@ -33,10 +33,12 @@ def require_turn(state: State, searches: bool = True) -> None:
         raise RuntimeError(reason)
     if state.over:
         raise ValueError("the game is over, so there is no move to choose")
+    if not compiles(state) and not state.moves():
+        raise stuck(state)
 
 
 def require_heuristic(heuristic: Any) -> None:
-    if heuristic is not None and (not callable(heuristic) or hasattr(heuristic, "scores")):
+    if heuristic is not None and (not callable(heuristic) or has_scores(heuristic)):
         raise TypeError(
             "heuristic must be a function of (state, player), such as ttt.heuristics.mobility "
             f"or network.value, not {heuristic!r}"
@@ -51,6 +53,10 @@ def judge_for(heuristic: Heuristic, state: State) -> Any:
     if make and judge is None:
         heuristic(state, state.player)  # it objects now if it is for another game
     return judge
+
+
+def has_scores(agent: Any) -> bool:
+    return callable(getattr(agent, "scores", None))
 
 
 def name_of(agent: Any) -> str:

@@ -119,7 +119,7 @@ class MCTS(Scorer):
             return {move: (n.visits, n.mean) for move, n in root.children.items()}, _height(root)
         simulations = int(self.simulations or MOST_SIMULATIONS)
         settings = float(self.exploration), deadline, new_seed()
-        return kernels.load("tree").grow(state, judge, playouts, simulations, *settings)  # type: ignore[no-any-return]
+        return kernels.load("tree").grow(state, judge, playouts, simulations, *settings)
 
 
 def _height(node: Node) -> int:

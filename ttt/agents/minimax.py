@@ -126,7 +126,7 @@ class AlphaBeta(_Searcher):
             return None
         if slack < math.inf:
             best = solve_by(state, deadline)
-            return best and ({best[1]: best[0]}, best[2], room)
+            return ({best[1]: best[0]}, best[2], room) if best else None
         margins: dict[Move, float] = {}
         for move in state.moves():
             if not (reply := solve_by(state.play(move), deadline)):

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from ttt import clock
-from ttt.games.state import Move, State
+from ttt.games.state import Move, State, stuck
 from ttt.heuristics import Heuristic
 
 # A win at ply p is worth (1024 - p) × WIN, and a heuristic is held within ±WIN. So a win outranks
@@ -81,7 +81,9 @@ class Walk:
 
     def ordered(self, state: State, ply: int) -> list[Move]:
         """The history heuristic: try first the moves that have caused cut-offs elsewhere."""
-        return sorted(state.moves(), key=self.history[ply % 2].__getitem__, reverse=True)
+        if not (moves := state.moves()):
+            raise stuck(state)
+        return sorted(moves, key=self.history[ply % 2].__getitem__, reverse=True)
 
     def reward(self, move: Move, depth: int, ply: int) -> None:
         self.history[ply % 2][move] += min(depth, 32) ** 2

@@ -8,7 +8,7 @@ from ttt import clock, kernels
 from ttt.agents.base import Scorer, refusal, require_turn
 from ttt.arguments import time_limit
 from ttt.games.grid import GridState, compiles
-from ttt.games.state import Move, State, require_state
+from ttt.games.state import Move, State, require_state, stuck
 
 
 def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | None]:
@@ -31,7 +31,7 @@ def solve_by(state: State, deadline: float) -> tuple[int, Move | None, int] | No
     if state.over:
         return final_value(state), None, 1
     if compiles(state):
-        return kernels.load("solver").solve(state, deadline)  # type: ignore[no-any-return]
+        return kernels.load("solver").solve(state, deadline)
     known: dict[State, tuple[int, Move | None]] = {}
     most = state.size**2 if isinstance(state, GridState) and state._margins else 1
 
@@ -47,6 +47,8 @@ def solve_by(state: State, deadline: float) -> tuple[int, Move | None, int] | No
                     top = value, move
                 if value == most:  # nothing beats that, so look no further
                     break
+            if top[0] < -most:
+                raise stuck(state)
             known[state] = top
         return known[state]
 
@@ -54,6 +56,8 @@ def solve_by(state: State, deadline: float) -> tuple[int, Move | None, int] | No
         return *best(state), len(known)
     except TimeoutError:
         return None
+    except RecursionError:
+        raise ValueError("this game is too long to solve, or can go round in circles") from None
 
 
 def final_value(state: State) -> int:

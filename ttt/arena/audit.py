@@ -2,12 +2,13 @@
 
 from collections import deque
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from ttt.agents.base import Agent, best_moves
+from ttt.agents.base import Agent, best_moves, has_scores
 from ttt.arena.simulate import advance, require_agent
 from ttt.games.records import Game
-from ttt.games.state import Move, State, require_state
+from ttt.games.state import Move, State, require_state, stuck
 from ttt.progress import progress
 
 MOST_POSITIONS = 200_000
@@ -43,22 +44,23 @@ def audit(state: State, agent: Agent) -> Audit:
     require_agent(agent)
     tree = _reachable(state)
     values: dict[State, int] = {}
-
-    def value(at: State) -> int:
-        if at not in values:
-            replies = (-value(child) for child in tree[at].values())
-            values[at] = at.utility(at.player) if at.over else max(replies)
-        return values[at]
+    try:  # children before their parents
+        order = list(TopologicalSorter({at: tree[at].values() for at in tree}).static_order())
+    except CycleError:
+        raise ValueError("this game can go round in circles, so it cannot be audited") from None
+    for at in order:
+        replies = (-values[child] for child in tree[at].values())
+        values[at] = at.utility(at.player) if at.over else max(replies)
 
     choices, mistakes = {}, {}
     unfinished = [at for at in tree if not at.over]
     with progress(len(unfinished), "positions") as bar:
         for at in unfinished:
-            if hasattr(agent, "scores"):
-                choices[at] = best_moves(agent.scores(at))
+            if has_scores(agent):
+                choices[at] = best_moves(agent.scores(at))  # type: ignore[attr-defined]
             else:
                 choices[at] = [advance(at, agent(at), agent)[1]]
-            if wrong := [move for move in choices[at] if -value(tree[at][move]) < value(at)]:
+            if wrong := [move for move in choices[at] if -values[tree[at][move]] < values[at]]:
                 mistakes[at] = wrong
             bar.update()
     return Audit(len(unfinished), mistakes, *_punishment(state, tree, choices, mistakes, values))
@@ -66,15 +68,18 @@ def audit(state: State, agent: Agent) -> Audit:
 
 def _reachable(start: State) -> dict[State, dict[Move, State]]:
     """Each position's children, breadth first."""
-    tree, seen, waiting = {}, {start: start}, deque([start])
+    tree: dict[State, dict[Move, State]] = {}
+    seen, waiting = {start: start}, deque([start])
     while waiting:
         at = waiting.popleft()
         tree[at] = children = {}
         for move in at.moves():
             child = at.play(move)
-            children[move] = seen.setdefault(child, child)
-            if children[move] is child:
+            if child not in seen:
                 waiting.append(child)
+            children[move] = seen.setdefault(child, child)
+        if not children and not at.over:
+            raise stuck(at)
         if len(seen) > MOST_POSITIONS:
             raise ValueError(
                 f"an audit visits every position, and more than {MOST_POSITIONS:,} can be reached "

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ttt import clock
 from ttt.agents.base import Agent
 from ttt.arena import seeds
-from ttt.arena.simulate import LONGEST_GAME, advance, endless
+from ttt.arena.simulate import LONGEST_GAME, IllegalMove, advance, endless
 from ttt.games.state import Move, State
 
 
@@ -83,7 +83,7 @@ class Fixture:
                     return forfeit(turn, tuple(moves), self.late(taken))
                 try:
                     state, move = advance(state, move, agent)
-                except ValueError as error:
+                except IllegalMove as error:
                     why = str(error).rpartition("made an illegal move: ")[2]
                     return forfeit(turn, tuple(moves), f"made an illegal move: {why}")
             moves.append(move)

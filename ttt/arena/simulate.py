@@ -33,6 +33,10 @@ def require_memory(games: int, bytes_each: int) -> None:
         raise ValueError(f"{games:,} games would not fit in memory; there is room for {room:,}")
 
 
+class IllegalMove(ValueError):
+    """An agent's fault, as against one in the game's own code."""
+
+
 def advance(state: State, move: Move, agent: Agent) -> tuple[State, Move]:
     """The state after an agent's move, and that move as `state.moves()` would write it."""
     try:
@@ -43,7 +47,7 @@ def advance(state: State, move: Move, agent: Agent) -> tuple[State, Move]:
         if move not in moves:
             raise ValueError(f"{move!r} is not among {moves}")
     except ValueError as error:
-        raise ValueError(f"{name_of(agent)} made an illegal move: {error}") from None
+        raise IllegalMove(f"{name_of(agent)} made an illegal move: {error}") from None
     return state.play(move), moves[moves.index(move)]
 
 

@@ -10,6 +10,7 @@ import mmap
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import tempfile
@@ -35,7 +36,7 @@ NOBODY = 2
 Request = tuple[Fixture, range, dict[str, bytes]]
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         # A notebook's function under functools.cache would be sent by name alone, and not found.
         if hasattr(value, "cache_parameters") and not isinstance(value, type):
@@ -43,6 +44,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             named = getattr(module, value.__qualname__, None) is value
             if value.__module__ == "__main__" or not named:
                 return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, functools.cached_property):  # in Python 3.11 it holds a lock
+            return functools.cached_property, (value.func,), {"attrname": value.attrname}
         return super().reducer_override(value)
 
 
@@ -106,7 +109,7 @@ class Worker:
                     answer = pickle.loads(message)
                     if isinstance(answer, str):
                         raise RuntimeError(f"the game itself failed in a worker:\n{answer}")
-                    return answer  # type: ignore[no-any-return]
+                    return answer
                 reason = "ended its process"
             turn = self._status[TURN]
             self.close()
@@ -124,14 +127,15 @@ class Worker:
         self._status[TURN], self._status[OFF_CLOCK] = NOBODY, 1
         self._sent: set[str] = set()
         self._inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+        settings = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+        settings["PYTHONIOENCODING"] = "utf-8:replace"  # so that no print() can lose a game
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", self._path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ
-            | one_thread
+            | settings
             | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
         )
@@ -187,6 +191,8 @@ def serve() -> None:
         replies.flush()
 
     def watch(turn: int) -> None:
+        if hasattr(signal, "alarm"):  # one that an agent left set would ring on its opponent's turn
+            signal.alarm(0)
         status[OFF_CLOCK] = 0
         note(TURN, turn)
 

@@ -9,20 +9,28 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
+from textwrap import indent
 from typing import Any
 
 import numpy as np
 
 from ttt.agents.base import refusal
+from ttt.agents.mcts import Node
 from ttt.games.state import State, is_square, move_name
+from ttt.games.tictactoe import TicTacToe
 
 
 class Wrong(Exception):
     """The verdict: where an answer fails, what it did, what is right, and the likely cause."""
 
-    def __init__(self, where: str, did: str, right: str = "", cause: str = "") -> None:
+    def __init__(
+        self, where: str, did: str, right: str = "", cause: str = "", hint: str = ""
+    ) -> None:
         parts = {"Your function": did, "What is right:": right, "Likely cause:": cause}
-        lines = [f"{label} {text}." for label, text in parts.items() if text]
+        parts["Remember:"] = "" if cause else hint
+        lines = [
+            f"{label} {text}{'.' * (text[-1] != '?')}" for label, text in parts.items() if text
+        ]
         super().__init__("\n".join([where, "", *lines]).strip())
 
 
@@ -32,7 +40,16 @@ class Unwritten(Exception):
 
 def shown(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return f"{value + 0.0:.6g}"
+    if isinstance(value, set):
+        return repr(sorted(value, key=repr))
+    if isinstance(value, list) and value and all(isinstance(n, float) for n in value):
+        return f"[{', '.join(map(shown, value))}]"
+    if isinstance(value, TicTacToe) and (value.reverse or value.k != value.size):
+        return f"{value}\n({value.k} in a row {'loses' if value.reverse else 'wins'})"
+    if isinstance(value, Node):
+        below = (f"{move}: {shown(child)}" for move, child in value.children.items())
+        return "\n".join([f"{value.visits} visits", *(indent(text, "    ") for text in below)])
     if is_square(value):
         return f"{tuple(map(int, value))}, which is {move_name(value)}"
     text = str(value) if isinstance(value, State | np.ndarray) else repr(value)
@@ -146,8 +163,8 @@ def compare(
                 for bug, text in mistakes.items()
                 if all(same(given, reference(*each, bug=bug)) for each, given in answers)
             )
-            cause = next(fitting, NOTHING if answer is None else hint)
-            raise Wrong(attempt.where(case), f"returned {shown(answer)}", shown(right), cause)
+            cause = next(fitting, NOTHING if answer is None else "")
+            raise Wrong(attempt.where(case), f"returned {shown(answer)}", shown(right), cause, hint)
 
 
 @dataclass(frozen=True)

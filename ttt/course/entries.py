@@ -53,10 +53,13 @@ def read_folder(folder: Path) -> tuple[dict[str, Entry], dict[str, str]]:
     stems = [path.stem for path in paths if path.suffix.lower() in (".py", ".ipynb")]
     entries, problems = {}, {}
     for path in paths:
-        name = path.stem if stems.count(path.stem) == 1 else path.name
+        entry = path.is_file() and path.suffix.lower() in (".py", ".ipynb")
+        name = (
+            path.stem if entry and stems.count(path.stem) == 1 else path.name + "/" * path.is_dir()
+        )
         name = name.encode("utf-8", "replace").decode()  # a file's name need not be valid text
         try:
-            if path.is_dir() or path.suffix.lower() not in (".py", ".ipynb"):
+            if not entry:
                 raise ValueError("it is not a .py file or a notebook")
             data = files.read(path, MEGABYTES)
             script = path.suffix.lower() == ".py"
@@ -77,13 +80,17 @@ def _definitions(data: bytes) -> str:
     statements, broken = [], ""
     for number, text in enumerate(texts, 1):
         try:
-            statements += ast.parse(re.sub(r"(?m)^(\s*)[%!]+[A-Za-z].*", r"\1pass", text)).body
+            python = re.sub(r"(?m)^([ \t]*)%time ", r"\1", text)
+            python = re.sub(r"(?m)^([ \t]*)([%!?]+[A-Za-z].*|[\w.]+\?+)$", r"\1pass", python)
+            statements += ast.parse(python).body
         except SyntaxError as error:
             broken = f"code cell {number} has a syntax error: {error.msg}"
             if re.search(r"(?m)^(def agent\b|agent\s*=)", text):
                 raise ValueError(broken) from None
-    needed, kept = {"agent", "*"}, set[int]()
-    while more := {i for i, node in enumerate(statements) if _sets(node) & needed} - kept:
+    statements.sort(key=lambda node: getattr(node, "module", None) != "__future__")
+    effects = [_sets(node) | _changed_by_call(node, statements) for node in statements]
+    needed, kept = {"agent", "*", "annotations"}, set[int]()
+    while more := {index for index, names in enumerate(effects) if names & needed} - kept:
         kept |= more
         needed |= {name for index in more for name in _reads(statements[index])}
     if not any("agent" in _sets(node) for node in statements):
@@ -108,9 +115,29 @@ def _sets(node: ast.AST) -> set[str]:
         return {base.id} - {"ttt"} if changed and isinstance(base, ast.Name) else set()
     if isinstance(node, ast.Name):
         return {node.id} if isinstance(node.ctx, ast.Store) else set()
+    if isinstance(node, ast.For):  # an experiment's loop may borrow any name, even `agent`
+        return {name for inner in node.body for name in _sets(inner)} - {"agent"}
     if isinstance(node, ast.comprehension | ast.Lambda):
         return set()
     return {name for child in ast.iter_child_nodes(node) for name in _sets(child)}
+
+
+def _changed_by_call(node: ast.AST, statements: list[ast.stmt]) -> set[str]:
+    """What a bare call of one of the notebook's own functions may change, as in `fill(table)`."""
+    functions = {each.name: each for each in statements if isinstance(each, ast.FunctionDef)}
+    call = node.value if isinstance(node, ast.Expr) else None
+    if not isinstance(call, ast.Call) or not (
+        called := functions.get(getattr(call.func, "id", ""))
+    ):
+        return set()
+    changed = {name for inner in called.body for name in _sets(inner)}
+    passed = zip(called.args.args, call.args)
+    names = {getattr(given, "id", "") for parameter, given in passed if parameter.arg in changed}
+    declared = {
+        name for each in ast.walk(called) if isinstance(each, ast.Global) for name in each.names
+    }
+    modules = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
+    return (names | declared | (changed & _reads(called))).difference(*map(_sets, modules))
 
 
 def _reads(statement: ast.AST) -> set[str]:

@@ -52,6 +52,7 @@ class Log:
 
     root: int  # who moves first
     depth: float = float("inf")  # how much of the tree to draw
+    scale: float = 1.0  # of the heuristic
     played: list[Spot] = field(default_factory=list)
     guessed: list[Spot] = field(default_factory=list)
 
@@ -87,6 +88,8 @@ class Puzzle(State):
 
     def __str__(self) -> str:
         lines = [f"a made-up game, with {MARKS[self.player]} to move:"]
+        if self.over:
+            return "a made-up game that is already over"
         labels: dict[Spot, int] = {}
 
         def draw(spot: Spot, player: int, depth: float, indent: str) -> None:
@@ -96,7 +99,7 @@ class Puzzle(State):
                     winner = Puzzle(child, player, self.log).winner
                     note = f"{MARKS[winner]} wins" if winner else "draw"
                 elif depth == 1:
-                    note = f"heuristic {child.guess:+g} for {MARKS[self.log.root]}"
+                    note = f"heuristic {self.log.scale * child.guess:+g} for {MARKS[self.log.root]}"
                 elif child in shared:
                     number = labels.setdefault(child, len(labels) + 1)
                     note = f"position {number}" + " again" * known

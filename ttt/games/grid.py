@@ -115,7 +115,7 @@ class GridState(State, Generic[P]):
             square = self._read(move)
         else:
             if not self._legal >> square & 1:
-                raise self._illegal(move)
+                raise self._illegal(self._grid.move[square])
         game = type(self)
         after = object.__new__(game)
         after._grid = self._grid

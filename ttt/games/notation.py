@@ -50,8 +50,10 @@ def read_board(text: str, player: int | None) -> tuple[list[list[int]], int | No
     text = text.lstrip("\ufeff").lower()  # a file saved on Windows may start with that mark
     text = "\n".join(line.partition(";")[0] for line in text.splitlines()).strip()
     side = None
-    if ending := re.search(r"\b(?:(x|o|black|white)\s+to\s+(?:move|play)|(black|white))\W*$", text):
-        side, text = SIDES[ending[1] or ending[2]], text[: ending.start()]
+    if said := re.search(
+        r"\b(?:(x|o|black|white)\s+to\s+(?:move|play)\b[.:]?|(black|white)$)", text
+    ):
+        side, text = SIDES[said[1] or said[2]], text[: said.start()] + text[said.end() :]
     lines = _rows(text)
     cells = re.sub(SEPARATORS, "", "".join(lines))
     if strange := [cell for cell in cells if cell not in CELLS]:

@@ -19,7 +19,7 @@ Record = tuple[str, list[Move], dict[str, str]]  # where it stands in the file, 
 TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
 SQUARE = r"[a-z][0-9]"
 TOKEN = re.compile(
-    rf"""(?P<move>pass|pa|ps|--|@@|{SQUARE})
+    rf"""(?P<move>pass|pa|ps|--|@@|{SQUARE}(?![0-9]+(?![0-9.):–-])))
        | (?P<result>1/2-1/2|(?<![0-9])[0-9]{{1,2}}\s?[-–:]\s?[0-9]{{1,2}}(?![0-9.])|\*)
        | [0-9]+\s*[.):]* | \$[0-9]+ | [\s,;|/.'"!?+()\[\]-]+
        | (?P<other>.)""",
@@ -33,7 +33,8 @@ def read_games(path: files.FilePath, *, size: int = 8) -> Games:
     A text file holds PGN, or one game to a line. Each game's `tags` keep what else is recorded.
     """
     start, data = Othello(size), files.read(path, MEGABYTES)
-    rows, winners, tags = [], [], []
+    rows: list[tuple[Move, ...]] = []
+    winners, tags = [], []
     try:
         binary = Path(path).suffix.lower() == ".wtb"
         for where, written, about in _wthor(data, size) if binary else _text(data):
@@ -102,7 +103,8 @@ def _moves(line: str, where: str) -> tuple[list[Move], str | None]:
 
 def _is_title(line: str) -> bool:
     """Words, with nothing that looks like play: a lone "A1" may be part of a name."""
-    return not re.search(r"[a-h][1-8][\W\d]*[a-h][1-8]|^[\W\d]*[a-h][1-8]\b", line.lower())
+    play = r"[a-h]\s?[1-8][\W\d]*[a-h]\s?[1-8]|^[\W\d]*[a-h][1-8]\b"
+    return not re.search(play, line.lower())
 
 
 def _lists(text: str) -> Iterator[Record]:
@@ -112,6 +114,10 @@ def _lists(text: str) -> Iterator[Record]:
         if not games and _is_title(line):
             continue
         moves, result = _moves(line, f"game {games + 1} (line {number})")
+        if not moves and not result and re.search("[0-9]", line):
+            raise ValueError(
+                f"game {games + 1} (line {number}) has numbers, but no move such as f5"
+            )
         if moves:
             games += 1
             yield f" (line {number})", moves, {"Result": result} if result else {}

@@ -9,7 +9,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from ttt.games.state import DRAW, MARKS, Move, O, State, X, move_name
+from ttt.games.state import DRAW, MARKS, Move, O, State, X, has_board, move_name
 
 UNFINISHED = -1  # stands in `Games.winners` for a record that stops before the end
 
@@ -41,7 +41,7 @@ class Game:
     def _repr_png_(self) -> Any:
         from ttt.views.pictures import film
 
-        return film(self.states)._repr_png_() if hasattr(self.start, "board") else None
+        return film(self.states)._repr_png_() if has_board(self.start) else None
 
 
 class Games(Sequence[Game]):

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 DRAW, X, O, BLOCKED = 0, 1, 2, 3
 MARKS = ".XO#"
 PASS = "pass"
@@ -53,7 +55,7 @@ class State(ABC):
     def _repr_png_(self) -> Any:
         from ttt.views.pictures import picture
 
-        return picture(self)._repr_png_() if hasattr(self, "board") else None
+        return picture(self)._repr_png_() if has_board(self) else None
 
 
 def opponent(player: int) -> int:
@@ -72,6 +74,21 @@ def require_state(state: object) -> None:
         raise TypeError(f"expected a state, not a class: write {state.__name__}() with brackets")
     if not isinstance(state, State):
         raise TypeError(f"expected a state such as ttt.TicTacToe(), not {state!r}")
+    if state.player not in (X, O) or state.winner not in (None, DRAW, X, O):
+        raise TypeError(
+            f"{type(state).__name__} gives player {state.player!r} and winner {state.winner!r}; "
+            "they must be X or O, and None, X, O or DRAW. Is an @property missing?"
+        )
+
+
+def stuck(state: State) -> ValueError:
+    return ValueError(f"{state!r} has no moves, yet its winner is None. Is a draw forgotten?")
+
+
+def has_board(state: State) -> bool:
+    """Can it be drawn?"""
+    board = np.array(getattr(state, "board", None), object)
+    return board.ndim == 2 and all(cell in (0, X, O, BLOCKED) for cell in board.flat)
 
 
 def is_square(move: Move) -> bool:

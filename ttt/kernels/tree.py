@@ -71,7 +71,7 @@ def _grow(
                 bound = nodes[child].mean + bonus * nodes[child].doubt
                 at, best = child if bound > best else at, max(best, bound)
                 child = nodes[child].sibling
-            position = position.play(np.int64(nodes[at].square))
+            position = position.play(np.int64(nodes[at].square))  # type: ignore[arg-type]
 
         if playouts or position.over():
             end, side, dice = playout(position, dice)

@@ -8,9 +8,9 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ttt.agents.base import Agent
-from ttt.games.state import Move, State, opponent
-from ttt.playing.sitting import Sitting
+from ttt.agents.base import Agent, has_scores
+from ttt.games.state import Move, State, has_board, opponent
+from ttt.playing.sitting import Sitting, squares_of
 from ttt.playing.sounds import sound
 from ttt.playing.squares import Squares
 from ttt.views.notebook import Pictured
@@ -70,9 +70,9 @@ class Board(Pictured):
     def _seat(self, sitting: Sitting) -> None:
         self._sitting, self._scored = sitting, (None, {})
         state: Any = sitting.state
-        shape = np.shape(state.board) if hasattr(state, "board") else None
-        if shape is None or len(shape) != 2 or not np.isin(state.board, range(4)).all():
+        if not has_board(state):
             raise ValueError("to be played here, a game needs a `board`: rows of 0, X, O and 3")
+        shape = np.shape(state.board)
         if self._squares is None or self._squares.shape != shape:
             for button in self._squares.buttons.values() if self._squares else []:
                 button.close()
@@ -132,14 +132,16 @@ class Board(Pictured):
         if not self._heat.value or state.over:
             return {}
         agents = sitting.agents[state.player], sitting.agents[opponent(state.player)]
-        scorer: Any = next((agent for agent in agents if hasattr(agent, "scores")), None)
+        scorer: Any = next((agent for agent in agents if has_scores(agent)), None)
         if scorer is None:
             note = "No player here gives scores to show."
             sitting.notes += [note] * (note not in sitting.notes)
             return {}
         if self._scored[0] != state:
             self._scored = state, scorer.scores(state)
-        return dict(self._scored[1])
+        return {
+            square: n for move, n in self._scored[1].items() for square in squares_of(state, move)
+        }
 
     def _show(self, scores: dict[Move, float], thinking: bool = False) -> None:
         sitting = self._sitting

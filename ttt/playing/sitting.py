@@ -1,12 +1,16 @@
 """A game in progress between people and agents. The board and the terminal both show one."""
 
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from ttt import clock
 from ttt.agents.base import Agent, name_of
 from ttt.arena.simulate import advance, require_agent
+from ttt.games.grid import GridState
 from ttt.games.notation import read_move
-from ttt.games.state import PASS, Move, O, State, X, listed, move_name, require_state
+from ttt.games.state import PASS, Move, O, State, X, is_square, listed, move_name, require_state
 from ttt.views.pictures import side_name, status
 
 
@@ -99,22 +103,26 @@ class Sitting:
         return f"{text}: {'your turn' if state.player in self.people else self.names[state.player]}"
 
 
+def squares_of(state: Any, move: Move) -> list[Move]:
+    """The squares that stand for a move: its own, or else those on which it puts a mark."""
+    if is_square(move) or move == PASS:
+        return [move]
+    after = np.asarray(state.play(move).board)
+    return [(r, c) for r, c in np.argwhere((after != state.board) & (after != 0)).tolist()]
+
+
 def _understood(state: Any, move: Move) -> Move:
     """A typed or clicked move as this game writes it. A student's `play` may check nothing."""
-    if hasattr(state, "_illegal"):
+    if isinstance(state, GridState):
         return move
     moves, typed = list(state.moves()), str(move).replace(" ", "").lower()
     for legal in moves:
-        if typed in (move_name(legal).lower(), str(legal).replace(" ", "").lower()):
+        if typed == str(legal).replace(" ", "").lower():
             return legal
-    if moves and all(type(legal) is int for legal in moves) and isinstance(move, tuple):
-        columns = len(state.board[0])  # a click, where moves are columns or numbered squares
-        guess = move[1] if max(moves) < columns else move[0] * columns + move[1]
-        if guess in moves:
-            return guess
-    elif isinstance(move, str) and moves and isinstance(moves[0], tuple):
-        if (square := read_move(move)) in moves:
-            return square
+    with suppress(ValueError):
+        square = read_move(move)
+        if len(fitting := [legal for legal in moves if square in squares_of(state, legal)]) == 1:
+            return fitting[0]
     options = f"the legal moves are {listed(moves)}" if moves else "the game is over"
     raise ValueError(f"{move_name(move)} cannot be played; {options}")
 

@@ -11,6 +11,7 @@ from ttt.games.othello import Othello
 from ttt.games.state import Move, move_name
 from ttt.views import style
 from ttt.views.heat import heat
+from ttt.views.pictures import marked
 
 BLANK = "\N{NO-BREAK SPACE}"  # an empty description would leave the old text in place
 
@@ -47,7 +48,7 @@ CSS = f"""
 """ + "".join(f".ttt-heat{n} {{ --ttt-fill: {shade}; }}" for n, shade in enumerate(style.HEAT))
 
 
-class Squares(widgets.VBox):  # type: ignore[misc]
+class Squares(widgets.VBox):
     """Buttons for a board of one shape. A screen reader hears each one's name and contents."""
 
     def __init__(self, shape: tuple[int, int], on_click: Callable[[Move], None]) -> None:
@@ -72,7 +73,7 @@ class Squares(widgets.VBox):  # type: ignore[misc]
 
     def show(self, state: Any, scores: Mapping[Move, float], hints: bool) -> None:
         board, shades, discs = np.asarray(state.board), heat(scores), isinstance(state, Othello)
-        line, last = getattr(state, "line", ()), getattr(state, "last_move", None)
+        line, last = marked(state)
         legal = state.moves() if hints and isinstance(state, Othello | Isolation) else []
         words = [BLANK, "black", "white"] if discs else [BLANK, "X", "O", "blocked"]
         for at, button in self.buttons.items():

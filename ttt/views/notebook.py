@@ -11,7 +11,7 @@ from ttt.games.records import Game
 from ttt.views.pictures import Picture, picture
 
 
-class Pictured(widgets.VBox):  # type: ignore[misc]
+class Pictured(widgets.VBox):
     """A widget that leaves a picture of itself where no kernel is running, as on GitHub."""
 
     def _still(self) -> Picture | None:
@@ -25,7 +25,7 @@ class Pictured(widgets.VBox):  # type: ignore[misc]
         data["text/plain"], about = f"<{type(self).__name__}: run this cell to use it>", {}
         if still := self._still():
             data["image/png"], about["image/png"] = still._repr_png_()
-        display(data, metadata=about, raw=True)  # type: ignore[no-untyped-call]
+        display(data, metadata=about, raw=True)
 
 
 class Steps(Pictured):
@@ -56,4 +56,4 @@ def steps(frames: Game | Sequence[Any]) -> Steps:
 
 def source(*functions: Any) -> Any:
     """The real source of these functions or classes, highlighted."""
-    return Code("\n\n".join(map(inspect.getsource, functions)), language="python")  # type: ignore[no-untyped-call]
+    return Code("\n\n".join(map(inspect.getsource, functions)), language="python")

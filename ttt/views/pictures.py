@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ttt.games.othello import Othello
 from ttt.games.state import BLOCKED, DRAW, MARKS, Move, O, X, move_name
+from ttt.games.tictactoe import TicTacToe
 from ttt.views import style
 from ttt.views.heat import heat
 
@@ -51,10 +52,15 @@ def status(state: Any) -> str:
     return text
 
 
+def marked(state: Any) -> tuple[list[Move], Move]:
+    """The squares to pick out: the line that ended the game, and the last move."""
+    return state.line if isinstance(state, TicTacToe) else [], getattr(state, "last_move", None)
+
+
 def squares(state: Any, cell: int, scores: Mapping[Move, float] | None = None) -> Image.Image:
     """The board alone, with squares of `cell` pixels."""
     board, discs, shades = np.asarray(state.board), isinstance(state, Othello), heat(scores or {})
-    line, last = getattr(state, "line", ()), getattr(state, "last_move", None)
+    line, last = marked(state)
     cell *= 2  # drawn large and then shrunk, which smooths the edges
     gap = max(2, cell // 80 * 2)
     size = board.shape[1] * cell + gap, board.shape[0] * cell + gap

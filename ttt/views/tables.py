@@ -6,7 +6,7 @@ from html import escape
 from numbers import Integral, Real
 from typing import Any
 
-from ttt.games.state import DRAW, O, X, listed
+from ttt.games.state import DRAW, O, X, has_board, listed
 from ttt.intervals import interval
 
 
@@ -117,5 +117,5 @@ def audit_html(report: Any) -> str:
     )
     ending = "draws a game that it could have won" if game.winner == DRAW else "loses"
     story = f"Playing {side}, it errs at move {ply} ({listed([move])}) and {ending}: {game}"
-    drawn = image_html(film(game.states), str(game)) if hasattr(game.start, "board") else ""
+    drawn = image_html(film(game.states), str(game)) if has_board(game.start) else ""
     return f"{html} {escape(story)}</p>{drawn}"

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageDraw
 
-from ttt.games.state import State, move_name
+from ttt.games.state import State, has_board, move_name
 from ttt.views import style
 from ttt.views.pictures import SCALE, Picture, font, squares
 
@@ -39,7 +40,7 @@ def draw_tree(root: Branch, description: str, current: Branch | None = None) -> 
 
     place(root, 0)
     column, small = SCALE * max(34, min(90, 880 // leaves)), font(11 * SCALE)
-    span = len(root.state.board) if hasattr(root.state, "board") else 0
+    span = max(np.shape(getattr(root.state, "board", ()))) if has_board(root.state) else 0
     cell = max(3, min(column - 6 * SCALE, 54 * SCALE) // span) if span else 0
     lines = 1 + max(node.label.count("\n") for node in places)
     side, text = cell * span, 14 * SCALE * lines + 4 * SCALE

@@ -25,8 +25,9 @@ def random_game(attempt: Attempt) -> None:
         counts[getattr(end, "spot", root)] += 1
     for spot, chance in zip(ends, [1 / 3, 1 / 9, 1 / 9, 1 / 9, 1 / 3]):
         if abs(counts[spot] / 3000 - chance) > 0.045:
-            did = f"reached ending {ends.index(spot) + 1} in {counts[spot] / 3000:.0%} of its games"
-            cause = "the legal moves are not all equally likely; is the first or last left out?"
+            did = f"reached ending {ends.index(spot) + 1}, counting from the top, "
+            did += f"in {counts[spot] / 3000:.0%} of its games"
+            cause = "the legal moves are not all equally likely: is one left out, or counted twice?"
             raise Wrong(attempt.where(), did, f"about {chance:.0%}", cause)
 
 
@@ -81,12 +82,14 @@ def games_needed(attempt: Attempt) -> None:
         games = (
             (1 if bug == "z" else 1.96) ** 2 * p * (1 - p) / margin ** (1 if bug == "root" else 2)
         )
-        return math.floor(games) if bug == "down" else math.ceil(games)
+        rounding: Any = {"down": math.floor, "nearest": round}.get(bug, math.ceil)
+        return rounding(games)
 
     cases = [(attempt.dice.randint(5, 95) / 100 + 0.003, m) for m in (0.1, 0.05, 0.03, 0.011) * 3]
     mistakes = {
         "z": "a 95% interval is 1.96 standard errors each way, not one",
         "root": "the error falls with the square root of n, so the margin must be squared",
+        "nearest": "it rounds to the nearest number, and must round up",
         "down": "it rounds down, which leaves the interval a little too wide",
     }
     compare(attempt, cases, right, mistakes, "solve 1.96 × sqrt(p(1 - p) / n) = margin for n")
@@ -107,7 +110,7 @@ def integrate(attempt: Attempt) -> None:
             cause = "its points do not cover the range from low to high"
         if not hasattr(answer, "__float__") or abs(answer / exact - 1) > 0.1:
             where = f"f(x) = x²\n{attempt.where()}"
-            raise Wrong(where, f"returned {shown(answer)}", f"about {exact:.3g}", cause)
+            raise Wrong(where, f"returned {shown(answer)}", f"about {exact:.3g}", hint=cause)
 
 
 def _watched(state: TicTacToe) -> tuple[Any, list[Any]]:
@@ -181,7 +184,7 @@ def _judge(
             fitting = (text for bug, text in mistakes.items() if all(fits(r, bug) for r in runs))
             did = f"played {move_name(run[1])}, but the games that it played score {tally}"
             raise Wrong(
-                attempt.where(run[0]), did, best.replace(" and ", " or "), next(fitting, hint)
+                attempt.where(run[0]), did, best.replace(" and ", " or "), next(fitting, ""), hint
             )
 
 
@@ -204,7 +207,7 @@ def monte_carlo(attempt: Attempt) -> None:
     def scores(state: Any, ends: list[Any], bug: str) -> dict[Move, int]:
         totals = dict.fromkeys(state.moves(), 0)
         worth = {state.player: 1, 3 - state.player: 0 if bug == "own" else -1}
-        worth[0] = {"empty theirs": -1, "empty mine": 1}.get(bug, 0)
+        worth[0] = int(bug == "empty mine")
         for end in ends:
             result, board = _result(end, state.player, bug), end.board
             result = {"no flip": abs(result), "wins only": max(result, 0)}.get(bug, result)
@@ -215,11 +218,12 @@ def monte_carlo(attempt: Attempt) -> None:
         return totals
 
     empties = "empty squares are scored; they should score nothing"
-    mistakes = CHOOSING | dict.fromkeys(["empty theirs", "empty mine", "empty loser"], empties)
+    alike = "empty squares are scored as the opponent's, or the opponent's are not scored at all"
+    mistakes = CHOOSING | {"own": alike}  # those two mistakes always choose the same move
+    mistakes |= dict.fromkeys(["empty mine", "empty loser"], empties)
     mistakes |= {
         "no flip": "there is no sign flip on a loss: then your squares lose, and the others gain",
         "wins only": "lost games are left out; they count too, with the signs flipped",
-        "own": "the opponent's squares are not scored",
     }
     _judge(
         attempt,

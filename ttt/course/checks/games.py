@@ -18,7 +18,7 @@ from ttt.games.tictactoe import TicTacToe
 def winner(attempt: Attempt) -> None:
     def right(board: Any, bug: str = "") -> int | None:
         cells = np.array(board)[: 3 if bug == "three" else None, : 3 if bug == "three" else None]
-        kinds = {"rows": cells, "columns": cells.T, "falling": [cells.diagonal()]}
+        kinds: dict[str, Any] = {"rows": cells, "columns": cells.T, "falling": [cells.diagonal()]}
         kinds |= {"rising": [cells[::-1].diagonal()]}
         lines = [line for kind, some in kinds.items() if kind != bug for line in some]
         if bug == "full" and cells.all():
@@ -26,6 +26,8 @@ def winner(attempt: Attempt) -> None:
         won = [
             int(line[0]) for line in lines if len(set(line)) == 1 and (line[0] or bug == "empty")
         ]
+        if bug == "early" and not won:
+            return DRAW
         return won[0] if won else DRAW if np.all(board) and bug != "no draw" else None
 
     games = [random_line(TicTacToe(n), attempt.dice) for n in [3] * 80 + [4] * 80 + [5] * 20]
@@ -39,6 +41,7 @@ def winner(attempt: Attempt) -> None:
         "full": "it calls a full board a draw before it has looked for a line",
         "empty": "it takes a line of empty squares for a win",
         "no draw": "a full board with no line is a draw, which is 0",
+        "early": "it calls a draw while there are still empty squares",
         "three": "it assumes that the board is 3×3",
     }
     cases = [(tuple(map(tuple, board.tolist())),) for board in boards]
@@ -205,6 +208,7 @@ def othello_margin(attempt: Attempt) -> None:
         return max(sign * right(state.play(move), bug) for move in state.moves())
 
     states = [s for n in (4, 4, 6) for s in positions(Othello(n), attempt.dice, 30, most_room=5)]
+    states.append(Othello.from_text("XX.. .... .... ..OO", X))  # a draw, with squares to spare
     ends = "a pass ends the game; it is over only when neither player can move"
     mistakes = {
         "ends": ends,

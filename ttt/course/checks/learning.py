@@ -44,7 +44,7 @@ def cross_entropy(attempt: Attempt) -> None:
     mistakes = {
         "sum": "it adds the losses up, and does not average them",
         "sign": "the minus sign is missing",
-        "base 2": "the logarithm is the natural one",
+        "base 2": "it takes logarithms to base 2, and not natural ones",
         "top": "it uses the chance of the likeliest result, and not of the one that happened",
     }
     compare(attempt, cases, right, mistakes, "average -log(chances[i][labels[i]])")
@@ -159,7 +159,9 @@ def learn_values(attempt: Attempt) -> None:
             raise Wrong(attempt.where(), f"returned {shown(table):.80}", "a dict", cause)
         for state in [start, *(s for move in start.moves() if not (s := start.play(move)).over)]:
             if state not in table or abs(table[state] - value(state)) > 0.25:
-                cause = "a position's label is minus the lowest value among the positions after it"
+                cause = (
+                    "either its games do not explore, or it does not store the best move's value"
+                )
                 if state not in table:
                     cause = "its games never came here; they must explore"
                 did = f"gives this position {shown(table.get(state))} after 1,500 games"

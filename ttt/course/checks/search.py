@@ -31,9 +31,16 @@ MISTAKES = {
     "guess ends": "it asks the heuristic about finished games; test `state.over` before the depth",
     "small win": "the heuristic can outweigh a win; make a win worth more than any guess",
     "dawdles": "it dawdles: a win is a win to it, however slow, and a loss however quick",
+    "mover": "it asks the heuristic about whoever is to move at the leaf; always ask about the "
+    "player at the root",
+    "X's result": "it asks for X's utility, whoever is to move; ask for the mover's",
     "negated": "it negates the opponent's heuristic, but this one is not zero-sum: always ask "
     "about the player at the root",
 }
+NO_MOVE = (
+    f"{NOTHING}; or no move beat the best score that it started with, as when all of them lose or "
+    "are negative. Start from -infinity, not from -1 or 0"
+)
 CACHED_BOUND = (
     "it fails only where a position can be reached in two ways, so a bound is cached as an exact "
     "value. Store whether each entry is exact, a lower bound or an upper bound"
@@ -61,6 +68,7 @@ class Rules:
             parity = "odd" if ply % 2 else "even"
             if spot.children or (bug == "guess ends" and ply == depth):
                 guess = -_other_view(spot) if bug == "negated" and ply % 2 else spot.guess
+                guess = _other_view(spot) if bug == "mover" and ply % 2 else guess
                 return self.scale * guess * (-1 if bug in (parity, f"{parity} guess") else 1)
             result = spot.result or {"draw lost": -1, "draw won": 1}.get(bug, 0)
             result *= -1 if bug in (parity, f"{parity} end") else 1
@@ -72,6 +80,8 @@ class Rules:
         if bug == "for X":  # it either helps X, or minimises X's value at every one of its turns
             wrong = [self.choices(case, each) for each in ("worst", "mirror")]
             return self.choices(case) if case.state.player == 1 else set.union(*wrong)
+        if bug == "X's result":  # inside negamax, that is wrong at every other ply
+            bug = "odd end" if case.state.player == 1 else "even end"
         values = self.values(case.spot, case.depth, "swapped" if bug == "mirror" else bug)
         pick = min if bug in ("worst", "mirror") else max
         return {move for move in values if math.isclose(values[move], pick(values.values()))}
@@ -167,6 +177,8 @@ def _examine(attempt: Attempt, rules: Rules, limited: bool) -> None:
     cases = list(_cases(attempt.dice, limited))
     cases.sort(key=lambda case: case.size)
     for case in cases:
+        if isinstance(case.state, Puzzle):
+            case.state.log.scale = rules.scale
         case.answer = legal(attempt, attempt(*arguments(case)), case.state)
     failures = [case for case in cases if case.answer not in rules.choices(case)]
     if not failures:
@@ -211,10 +223,7 @@ def legal(attempt: Attempt, answer: Any, state: Any) -> Move:
             return move
     cause = "return the move itself, without its value"
     if answer is None:
-        cause = (
-            f"{NOTHING}; or no move beat the best score that it started with, as when all of them "
-            "lose or are negative. Start from -infinity, not from -1 or 0"
-        )
+        cause = NO_MOVE
     elif isinstance(answer, tuple) and all(isinstance(n, int) for n in answer):
         cause = "it chose an occupied square; choose only among state.moves()"
     right = f"one of the legal moves, {listed(state.moves())}"
@@ -243,7 +252,8 @@ def _pruning_fault(trees: list[Case], rules: Rules) -> str:
         spans = {move: span(case, child, 1) for move, child in case.spot.children.items()}
         return max(low for low, _ in spans.values()) >= spans[case.answer][1]
 
-    if all(case.size > 1 + len(case.spot.children) and knew_better(case) for case in trees):
+    ties = [case.size > 1 + len(case.spot.children) and knew_better(case) for case in trees]
+    if sum(ties) >= 0.8 * len(ties):  # not all, as an endless window can cut off a subtree unproved
         return (
             "at the root you treat a bound as a tie. A move that was cut off may be far worse than "
             "the value that it returned, so change your choice only for a strictly better one"
@@ -333,6 +343,8 @@ def deepening(attempt: Attempt) -> None:
             _: Any, depth: int, moves: Any = moves, depths: Any = depths, n: int = finished
         ) -> Any:
             depths.append(depth)
+            if len(depths) > n + 1:
+                raise RuntimeError("best_at was called after time was up; ask out_of_time()")
             return moves[depth % 10] if len(depths) <= n else None
 
         answer = attempt(state, best_at, lambda depths=depths, n=finished: len(depths) > n or not n)

@@ -9,26 +9,32 @@ from ttt.agents.base import Agent, Greedy, best_moves
 from ttt.agents.search import Walk
 from ttt.arena.referee import Fixture
 from ttt.course.attempt import NOTHING, Attempt, Wrong, exercise, same, shown
+from ttt.course.checks.search import NO_MOVE
 from ttt.games.isolation import Isolation
 from ttt.games.othello import Othello
 from ttt.games.state import State, listed
+from ttt.games.tictactoe import TicTacToe
 from ttt.heuristics import Heuristic
 from ttt.intervals import interval
 
 
 @exercise("start", "a", "b", "pairs")
 def fair_match(attempt: Attempt) -> None:
-    start = Isolation(5)
+    for start in Isolation(5), TicTacToe(4):  # the second has draws
+        _fair_match(attempt, start)
+
+
+def _fair_match(attempt: Attempt, start: State) -> None:
     turns: list[tuple[str, Any, Any]] = []
 
     def player(name: str, pick: int) -> Agent:
         def agent(state: Any) -> Any:
-            turns.append((name, state, state.moves()[pick]))
+            turns.append((name, state, state.moves()[pick * (len(state.moves()) // 2)]))
             return turns[-1][2]
 
         return agent
 
-    score = attempt(start, player("a", 0), player("b", -1), 30)
+    score = attempt(start, player("a", 0), player("b", 1), 30)
     games: list[list[Any]] = []  # each game's first turn and last turn
     for turn in turns:
         if not games or games[-1][1][1].play(games[-1][1][2]) != turn[1]:
@@ -44,9 +50,13 @@ def fair_match(attempt: Attempt) -> None:
     if any(openings["a", state] != openings["b", state] for _, state in list(openings)):
         cause = "the openings are not paired: draw one, and play it twice with the sides swapped"
         raise Wrong(where, "did not give both agents each side of each opening", cause=cause)
-    if not same(score, right := sum(last[0] == "a" for _, last in games) / 60):
-        cause = NOTHING if score is None else "the score is a's, whichever side it had"
-        raise Wrong(where, f"returned {shown(score)}", shown(right), cause)
+    ends = [(name, state.play(move).utility(state.player)) for _, (name, state, move) in games]
+    right = sum(1 + (result if name == "a" else -result) for name, result in ends) / 120
+    if not same(score, right):
+        hint = "add up a's points on either side, a draw counting half, and divide by 2 × pairs"
+        raise Wrong(
+            where, f"returned {shown(score)}", shown(right), NOTHING * (score is None), hint
+        )
 
 
 def _one_ply(heuristic: Heuristic) -> Agent:
@@ -104,9 +114,9 @@ def agent(attempt: Attempt) -> None:
             return state.play(move).last_move
         except ValueError:
             right = f"one of {listed(state.moves())}"
-            cause = NOTHING if move is None else "choose among state.moves(), which may be [PASS]"
+            cause = NO_MOVE if move is None else "choose among state.moves(), which may be [PASS]"
             raise Wrong(attempt.where(), f"returned {shown(move)}", right, cause) from None
 
     # Few games, since an agent may think for as long as the tournament allows.
     hint = "search two plies or more, with a heuristic that knows about corners"
-    _must_beat(attempt, Othello(), (theirs, Greedy()), "Greedy", 6, 0.5, hint)
+    _must_beat(attempt, Othello(), (theirs, Greedy()), "Greedy", 8, 0.7, hint)

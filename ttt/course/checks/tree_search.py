@@ -35,7 +35,7 @@ def ucb(attempt: Attempt) -> None:
     mistakes = {
         "greedy": "there is no bonus for exploring",
         "total": "it uses an arm's total where the rule has its mean",
-        "log10": "the logarithm is the natural one",
+        "log10": "it takes logarithms to base 10, and not natural ones",
     }
     compare(attempt, cases, right, mistakes, "the bound is mean + c × sqrt(ln(all pulls) / pulls)")
 
@@ -70,7 +70,8 @@ def mcts(attempt: Attempt) -> None:
         (
             fork([fork(end(1, -1, -1))]),
             [draw],
-            "it gives up on a move after one bad result: the exploration bonus is missing or tiny",
+            "it gives up on a move after one bad result: the exploration bonus is missing or "
+            "tiny, or the rule uses a total where it should use a mean",
         ),
     ]
     for best, others, cause in trials:
