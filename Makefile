@@ -35,7 +35,7 @@ bench: $(READY) .venv/peers  ## measure, and rewrite the tables in docs/; ONLY=n
 test-checks: $(READY)  ## the exercise checks on 20 seeds
 	CHECK_SEEDS=20 $(BIN)/python -m pytest -q -n 2 tests/course/test_check.py
 
-NEWEST ?= python3.13
+NEWEST ?= python3.14
 LIBRARY_TESTS := tests/games tests/agents tests/arena tests/learning tests/playing/test_board.py \
 	tests/course/test_check.py
 COLAB := ipywidgets==7.7.1 numba==0.61.2 numpy==2.1.3 keras==3.13.2 'tensorflow==2.21.*'
@@ -45,7 +45,7 @@ test-versions:  ## the library on Colab's versions, and on the newest Python tha
 	.venv-colab/bin/python -m pip install -q -e '.[test]' $(COLAB)
 	.venv-colab/bin/python -m pytest -q -n 2 --dist loadfile $(LIBRARY_TESTS)
 	$(NEWEST) -m venv .venv-newest
-	.venv-newest/bin/python -m pip install -q -e '.[test]'
+	.venv-newest/bin/python -m pip install -q -r requirements.txt -e .
 	.venv-newest/bin/python -m pytest -q -n 2 --dist loadfile $(LIBRARY_TESTS)
 
 $(READY): requirements.txt pyproject.toml

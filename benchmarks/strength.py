@@ -9,7 +9,7 @@ from tests.helpers import exact_chances
 from ttt import heuristics
 from ttt.playing import opponents
 
-OTHELLO, SEED = ttt.Othello(), 7001
+OTHELLO, SEED = ttt.Othello(), 7002
 HEAD = "match", "games", "won, drawn, lost", "score (95% interval)", "target"
 
 
@@ -48,17 +48,11 @@ def league():
     def noisy(agent):
         return lambda state: (ttt.Random() if random.random() < 0.1 else agent)(state)
 
-    def squares(state):  # unlike our searchers, the League's player does not notice a win
-        worth = {m: heuristics.weighted_squares(state.play(m), state.player) for m in state.moves()}
-        return random.choice([m for m in worth if worth[m] > max(worth.values()) - 1e-9])
-
     yield HEAD
     ours = ttt.AlphaBeta(1, ttt.load_network("othello-selfplay").value)
-    yield scored(
-        "the League's measure",
-        ttt.match(OTHELLO, noisy(ours), noisy(squares), 10_000, 0, SEED),
-        0.9,
-    )
+    theirs = ttt.AlphaBeta(1, heuristics.weighted_squares)
+    result = ttt.match(OTHELLO, noisy(ours), noisy(theirs), 10_000, 0, SEED)
+    yield scored("the League's measure", result, 0.9)
 
 
 def searching(seconds, endgame):

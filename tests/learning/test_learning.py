@@ -132,5 +132,15 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
     assert saved.read_text() == "my thesis"
 
 
+def test_caution_lowers_a_networks_opinion_of_a_lone_disc():
+    shipped, lone = ttt.load_network("othello-selfplay"), ttt.Othello()
+    for move in "e6 f4 e3 f6 g5 d6 e7 f5".split():
+        lone = lone.play(move)
+    plan = {"rounds": 3, "games": 200, "network": shipped, "opponents": {}, "seed": 1}
+    bold, wary = (ttt.self_play(ttt.Othello(), caution=n, **plan) for n in (0, 1))
+    assert wary.value(lone, ttt.O) < bold.value(lone, ttt.O)
+    assert ttt.match(ttt.Othello(), bold, ttt.Greedy(), 20, 4, seed=1).score > 0.8
+
+
 def test_fitting_finds_that_x_squares_are_bad():
     assert max(phased.fit(rounds=1, games=400)["x_squares"][2:5]) < 0

@@ -10,8 +10,9 @@ from typing import Any
 
 from ttt.agents.base import Agent
 from ttt.arena import seeds
+from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture, Outcome
-from ttt.arena.worker import Worker, dumps
+from ttt.arena.worker import Worker
 from ttt.progress import progress
 
 Played = Generator[tuple[int, int, Outcome], None, None]  # which fixture, which game, and how

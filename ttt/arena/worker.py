@@ -4,8 +4,6 @@ A process pool cannot do this job. It cannot say which agent was thinking when a
 died, and it cannot be started from one of Dask's workers.
 """
 
-import functools
-import io
 import mmap
 import os
 import pickle
@@ -17,14 +15,14 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import IO, Any
 
-import cloudpickle
 import psutil
 
 from ttt import clock
+from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture, Outcome, forfeit
 
 PATIENCE = 60.0  # seconds for a move where the match sets no limit, and for loading or compiling
@@ -34,29 +32,6 @@ TICKS, TURN, OFF_CLOCK = range(3)
 NOBODY = 2
 
 Request = tuple[Fixture, range, dict[str, bytes]]
-
-
-class _Pickler(cloudpickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        # A notebook's function under functools.cache would be sent by name alone, and not found.
-        if hasattr(value, "cache_parameters") and not isinstance(value, type):
-            module = sys.modules.get(value.__module__)
-            named = getattr(module, value.__qualname__, None) is value
-            if value.__module__ == "__main__" or not named:
-                return _cached, (value.__wrapped__, value.cache_parameters())
-        if isinstance(value, functools.cached_property):  # in Python 3.11 it holds a lock
-            return functools.cached_property, (value.func,), {"attrname": value.attrname}
-        return super().reducer_override(value)
-
-
-def _cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
-    return functools.lru_cache(**settings)(function)
-
-
-def dumps(value: Any) -> bytes:
-    """Pickle anything that a notebook's cells can define."""
-    _Pickler(buffer := io.BytesIO()).dump(value)
-    return buffer.getvalue()
 
 
 def _forward(stream: IO[bytes], inbox: "queue.SimpleQueue[bytes | None]") -> None:
@@ -129,14 +104,13 @@ class Worker:
         self._inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         settings = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         settings["PYTHONIOENCODING"] = "utf-8:replace"  # so that no print() can lose a game
+        settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", self._path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ
-            | settings
-            | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=os.environ | settings,
             start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers
         )
         threading.Thread(

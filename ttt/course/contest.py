@@ -14,10 +14,11 @@ from ttt.agents.base import Agent, Greedy, Random
 from ttt.agents.minimax import AlphaBeta
 from ttt.arena import seeds
 from ttt.arena.matches import MOST_WORKERS, round_robin
+from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture, Outcome
 from ttt.arena.results import Tournament
 from ttt.arena.schedule import play_all
-from ttt.arena.worker import Worker, dumps
+from ttt.arena.worker import Worker
 from ttt.arguments import whole
 from ttt.course.entries import Entry, read_folder
 from ttt.games.othello import Othello

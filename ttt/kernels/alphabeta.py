@@ -9,6 +9,7 @@ from ttt.games.bits import NO_SQUARE, Position, bit, lowest
 from ttt.games.grid import GridState
 from ttt.kernels.chance import sign
 from ttt.kernels.compiler import Judge, heartbeat, inline, kernel, packed
+from ttt.kernels.ordering import insert, square_at
 
 NODES, GUESSED, STOPPED, DEEPEST = range(4)
 HISTORY = 4  # one row of counters, then for each side each move's record of cut-offs
@@ -39,7 +40,7 @@ class Searcher:
     def run(self, moves: list[Any], depth: int, slack: float) -> tuple[Any, int, bool]:
         """Each move's value (or None if the budget ran out), the nodes so far, and GUESSED."""
         stack = np.empty((min(depth, 2 * self.room) + 1, self.room), np.int64)
-        stack[0, : len(moves)] = [self.grid.square.get(move, NO_SQUARE) for move in moves]
+        stack[0, : len(moves)] = [self.grid.square.get(move, NO_SQUARE) + 1 for move in moves]
         values = np.empty(len(moves))
         self.counters[NODES] += 1
         self.counters[GUESSED] = 0
@@ -52,19 +53,11 @@ class Searcher:
 @inline
 def line_up(squares: int, row: Any, counters: Any, history: int) -> int:
     """Write the moves into `row`, those with the best history first, and say how many."""
-    if not squares:
-        row[0] = NO_SQUARE
-        return 1
-    length = 0
+    length = 0 if squares else insert(row, 0, 0, NO_SQUARE)
     while squares:
         square = lowest(squares)
         squares ^= bit(square, squares)
-        place = length
-        while place and counters[history + row[place - 1]] < counters[history + square]:
-            row[place] = row[place - 1]
-            place -= 1
-        row[place] = square
-        length += 1
+        length = insert(row, length, -counters[history + square], square)
     return length
 
 
@@ -82,7 +75,7 @@ def _search(
             counters[STOPPED] = 1
             return 0.0
         counters[NODES] = nodes + 1
-        square = row[index]
+        square = square_at(row, index)
         child = position.play(square)
         if child.over():
             counters[DEEPEST] = max(counters[DEEPEST], ply + 1)

@@ -10,6 +10,7 @@ from ttt.games.bits import NO_SQUARE, Position, bit, lowest
 from ttt.games.grid import GridState
 from ttt.kernels.chance import scramble
 from ttt.kernels.compiler import INLINED, heartbeat, inline, kernel, packed, word
+from ttt.kernels.ordering import insert, square_at
 
 NODES, STOPPED, MOVE = range(3)
 SHALLOW = 6  # with so few squares left, a plain search is quicker than a clever one
@@ -50,20 +51,13 @@ def _choose_digest(squares: Any) -> Any:
 @inline
 def line_up(position: Position, row: Any, favourite: int) -> int:
     """Write the candidates into `row`, the least comfortable for the opponent first."""
-    squares, length = position.candidates(), 0
-    if not squares:
-        row[0] = NO_SQUARE + 1
-        return 1
+    squares = position.candidates()
+    length = 0 if squares else insert(row, 0, 0, NO_SQUARE)
     while squares:
         square = lowest(squares)
         squares ^= bit(square, squares)
         rank = -(1 << 40) if square == favourite else position.play(square).comfort()
-        entry, place = rank * 512 + square + 1, length
-        while place and row[place - 1] > entry:
-            row[place] = row[place - 1]
-            place -= 1
-        row[place] = entry
-        length += 1
+        length = insert(row, length, rank, square)
     return length
 
 
@@ -111,7 +105,7 @@ def _solve(position: Position, at: Context, ply: int, alpha: int, beta: int) -> 
 
     row, best = at.stack[ply], -LIMIT
     for index in range(line_up(position, row, favourite)):
-        square = (row[index] & 511) - 1
+        square = square_at(row, index)
         child, floor = position.play(square), max(alpha, best)
         # After the first move, only ask whether each is better. If one is, ask by how much.
         top = floor + 1 if index else beta

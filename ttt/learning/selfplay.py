@@ -2,6 +2,7 @@
 
 import io
 import json
+import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -46,15 +47,19 @@ def self_play(
     games: int | None = None,
     hidden: Sequence[int] = (128, 32),
     explore: float = 0.1,
+    caution: float = 0.0,
+    network: Network | None = None,
     opponents: Mapping[str, Agent] | None = None,
     checkpoint: files.FilePath | None = None,
     seed: int | None = None,
 ) -> Network:
     """Learn tic-tac-toe or Othello from nothing but the rules, in `rounds` of `games` games.
 
-    A share `explore` of the moves are random. `network.history` is the learning curve against
-    `opponents`, whose games are not learned from. With `checkpoint`, progress is saved to that
-    file as it goes, and the same call carries on from it.
+    A share `explore` of the moves are random. In Othello, `caution` (0 to 1) marks down positions
+    with very few discs. Given a `network` from an earlier call, it trains a copy further, with
+    smaller steps. The result's `history` is the learning curve against `opponents`, whose games
+    are not learned from. With `checkpoint`, progress is saved to that file as it goes, and the
+    same call carries on from it.
     """
     encodings.widths(state)
     require_turn(state)
@@ -68,12 +73,21 @@ def self_play(
     for opponent in opponents.values():
         require_agent(opponent)
 
+    caution = number("caution", caution, 0, 1) * othello
+    initial = [array for layer in network.layers for array in layer[:2]] if network else []
+    if network:
+        network._require_game(state)
+        hidden = [len(layer.biases) for layer in network.layers[:-1]]
+        if [layer.activation for layer in network.layers] != ["relu"] * len(hidden) + ["tanh"]:
+            raise ValueError("network must be one that self_play made")
+
     plan = {"start": repr(state), "rounds": rounds, "games": games, "explore": explore}
     plan |= {"hidden": [whole("a hidden layer's width", n, 1) for n in hidden]}
+    plan |= {"caution": caution, "from": zlib.crc32(b"".join(each.tobytes() for each in initial))}
     saved, arrays = _resume(checkpoint, plan, seed)
     done, seed, history = saved["done"], saved["seed"], History(saved["history"])
     learner = Learner(state, "planes", hidden, 1, seeds.derive(seed))
-    for variable, array in zip(learner.variables, arrays):
+    for variable, array in zip(learner.variables, arrays or initial):
         variable.assign(array)
 
     last_saved = -SAVE_EVERY + clock.now()
@@ -83,7 +97,10 @@ def self_play(
             # Random openings take the games to positions that good play would never reach.
             x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
             batch, rate = int(np.clip(len(x) // 50, 128, 2048)), RATE * (1 - done / rounds)
-            learner.teach(x, y, _emphasis(x, state), batch, rate, np.random.default_rng(stream))
+            rate /= 4 if network else 1
+            learner.teach(
+                x, *_labels(x, y, state, caution), batch, rate, np.random.default_rng(stream)
+            )
             done += 1
             if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:
                 scores = _test(learner.network("expected"), opponents, stream)
@@ -112,10 +129,17 @@ def _practise(network: Network, games: int, opening: int, explore: float, seed: 
     return encodings.unpack(raw, game._grid).reshape(len(planes), -1), targets[:, None]
 
 
-def _emphasis(x: Any, state: Any) -> Any:
-    """Positions in which a side is down to a few discs are rare and sharp, so they count more."""
-    sides = x[:, : 2 * state.size**2].reshape(len(x), 2, -1).sum(axis=2, dtype=np.uint8)
-    return np.where(sides.min(axis=1) <= 4, np.float32(5), np.float32(1))
+def _labels(x: Any, y: Any, state: Any, caution: float) -> tuple[Any, Any]:
+    """The labels and their weights. Positions with few discs are rare and sharp, so weigh more.
+
+    A dense network cannot see whether a handful of discs can all be taken in one move. `caution`
+    has it learn instead that they may be: the fewer they are, the nearer the label is to a loss.
+    """
+    own, opp = x[:, : 2 * state.size**2].reshape(len(x), 2, -1).sum(axis=2, dtype=np.int16).T
+    fewest = np.minimum(own, opp)
+    risk = caution * np.clip((5 - fewest) / 4, 0, 1) ** 2 * (own + opp >= 9)
+    labels = (1 - risk) * y[:, 0] + risk * np.sign(own - opp)
+    return labels.astype(np.float32)[:, None], np.where(fewest <= 4, np.float32(5), np.float32(1))
 
 
 def _test(network: Network, opponents: Mapping[str, Agent], seed: int) -> dict[str, list[float]]:

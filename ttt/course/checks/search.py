@@ -198,11 +198,20 @@ def _examine(attempt: Attempt, rules: Rules, limited: bool) -> None:
         for bug, text in MISTAKES.items()
         if all(each.answer in rules.choices(each, bug) for each in failures + cases)
     )
+
+    def switches() -> bool:
+        """Among equal moves, does it give up the first that it tried for a later one?"""
+        spot = fork([Spot() for _ in range(4)])
+        probe = Case(puzzle(spot, attempt.dice), spot, 1)
+        move = legal(attempt, attempt(*arguments(probe)), probe.state)
+        return probe.state.log.played[:1] != [spot.children[move]]
+
+    takes_ties = any(switches() for _ in range(8))
     raise Wrong(
         attempt.where(arguments(case)),
         f"played {move_name(case.answer)}, which {worth(values[case.answer])}",
         f"{listed(sorted(best)).replace(' and ', ' or ')}, which {worth(max(values.values()))}",
-        (next(fitting, "") or _pruning_fault(trees, rules)) if trees else CACHED_BOUND,
+        (next(fitting, "") or _pruning_fault(trees, rules, takes_ties)) if trees else CACHED_BOUND,
     )
 
 
@@ -235,7 +244,7 @@ def _is_tree(case: Case) -> bool:
     return isinstance(case.state, Puzzle) and len(set(nodes)) == len(nodes)
 
 
-def _pruning_fault(trees: list[Case], rules: Rules) -> str:
+def _pruning_fault(trees: list[Case], rules: Rules, takes_ties: bool) -> str:
     """No slip of sign or depth fits, so ask what the search had seen when it went wrong."""
 
     def span(case: Case, spot: Spot, ply: int) -> tuple[float, float]:
@@ -253,7 +262,7 @@ def _pruning_fault(trees: list[Case], rules: Rules) -> str:
         return max(low for low, _ in spans.values()) >= spans[case.answer][1]
 
     ties = [case.size > 1 + len(case.spot.children) and knew_better(case) for case in trees]
-    if sum(ties) >= 0.8 * len(ties):  # not all, as an endless window can cut off a subtree unproved
+    if takes_ties and sum(ties) >= len(ties) / 2:
         return (
             "at the root you treat a bound as a tie. A move that was cut off may be far worse than "
             "the value that it returned, so change your choice only for a strictly better one"
