@@ -33,7 +33,13 @@ def row(work, target, ours, others):
     mine, *theirs = rates(ours, *others.values())
     listed = "; ".join(f"{name} {rate:,.0f}" for name, rate in zip(others, theirs))
     ratio = mine / max(theirs)
-    return work, f"{mine:,.0f}", listed, f"{ratio:.3g}×", f"{target}×, {verdict(ratio >= target)}"
+    return (
+        work,
+        f"{mine:,.0f}",
+        listed,
+        f"{ratio:,.{2 if ratio < 10 else 0}f}×",
+        f"{target}×, {verdict(ratio >= target)}",
+    )
 
 
 def through_python(start, games):
