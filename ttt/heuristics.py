@@ -35,10 +35,10 @@ class _Weighted:
 
     def __init__(self, name: str, doc: str, games: dict[type, Callable[[int], Any]]) -> None:
         self.__name__, self.__doc__, self._games = name, doc, games
-        self._known: dict[tuple[type, int], tuple[list[float], Any]] = {}
+        self._known: dict[tuple[type, int], list[float]] = {}
+        self._judges: dict[tuple[type, int], Any] = {}
 
-    def _weights(self, state: Any) -> tuple[list[float], Any]:
-        """As a list, which Python reads faster, and as an array for the kernels."""
+    def _weights(self, state: Any) -> list[float]:
         key = type(state), getattr(state, "size", 0)
         if key not in self._known:
             require_state(state)
@@ -46,18 +46,22 @@ class _Weighted:
             if not recipes:
                 known = " and ".join(game.__name__ for game in self._games)
                 raise ValueError(f"the heuristic {self} is for {known}, not {key[0].__name__}")
-            weights = np.array(recipes[0](key[1]), float)
-            self._known[key] = weights.tolist(), weights
+            self._known[key] = np.array(recipes[0](key[1]), float).tolist()
         return self._known[key]
 
     def __call__(self, state: State, player: int) -> float:
-        weights, for_mover = self._weights(state)[0], opponent(player) != state.player
+        weights, for_mover = self._weights(state), opponent(player) != state.player
         if weights and isinstance(state, GridState):
             return float(state._position.evaluate(weights, for_mover)) + 0.0  # never -0.0
         return 0.0
 
-    def _judge(self, state: State) -> Any:
-        return kernels.load("judges").Weighted(self._weights(state)[1])
+    def _judge(self, state: GridState[Any]) -> Any:
+        if (key := (type(state), state.size)) not in self._judges:
+            self._judges[key] = kernels.load("judges").Weighted(np.array(self._weights(state)))
+        return self._judges[key]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_judges": {}}  # to unpickle one would import Numba
 
     def __repr__(self) -> str:
         return self.__name__

@@ -48,6 +48,7 @@ def test_the_shipped_othello_network_beats_the_best_hand_made_heuristic():
         invented(ttt.TicTacToe(), "planes", (18, 3), "relu"),
         invented(ttt.TicTacToe(), "planes", (18, 4, 3), "gelu"),  # the kernels lack this one
         invented(ttt.Othello(6), "planes", (144, 40, 9, 3), "relu"),
+        invented(ttt.TicTacToe(8, 3), "one-hot", (192, 6, 5, 1), "linear"),  # over 64 bits
         ttt.load_network("othello-selfplay"),
     ],
 )
@@ -57,6 +58,15 @@ def test_the_compiled_network_matches_numpy(network):
             fast, slow = (ttt.AlphaBeta(depth, v) for v in (network.value, plain(network.value)))
             assert fast.scores(state) == pytest.approx(slow.scores(state), abs=2e-5)
         assert network.value(state, ttt.X) == -network.value(state, ttt.O)
+
+
+def test_a_compiled_value_does_not_depend_on_what_was_asked_before():
+    tired, fresh = (ttt.load_network("othello-selfplay").value for _ in range(2))
+    *others, state = unfinished(ttt.Othello(), 20)
+    for other in others:
+        ttt.AlphaBeta(4, tired)(other)
+    for depth in (1, 2):
+        assert ttt.Minimax(depth, tired).scores(state) == ttt.Minimax(depth, fresh).scores(state)
 
 
 def test_explore_takes_the_next_best():

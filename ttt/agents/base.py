@@ -1,6 +1,7 @@
 """What the built-in agents share: they score every move, and choose at random among the best."""
 
 import dataclasses
+import math
 import random
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
@@ -23,17 +24,19 @@ refusal: ContextVar[str | None] = ContextVar("refusal", default=None)
 def best_moves(scores: Mapping[Move, float]) -> list[Move]:
     """All the moves that share the top score."""
     top = max(scores.values())
-    return [move for move, n in scores.items() if n == top or top - n <= TIE * (1 + abs(top))]
+    floor = top - TIE * (1 + abs(top)) if math.isfinite(top) else top
+    return [move for move, score in scores.items() if score >= floor]
 
 
 def require_turn(state: State, searches: bool = True) -> None:
     """Refuse a position in which there is no move to choose."""
-    require_state(state)
+    if not (built_in := compiles(state)):
+        require_state(state)
     if searches and (reason := refusal.get()):
         raise RuntimeError(reason)
     if state.over:
         raise ValueError("the game is over, so there is no move to choose")
-    if not compiles(state) and not state.moves():
+    if not built_in and not state.moves():
         raise stuck(state)
 
 

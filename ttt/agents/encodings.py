@@ -59,7 +59,7 @@ def encode(states: Sequence[GridState[Any]], encoding: str) -> Any:
 
 
 def by_bit(weights: Any, biases: Any, encoding: str, on: Grid) -> tuple[Any, Any]:
-    """A first layer rewritten for the kernels, with a row for each bit of each plane."""
+    """A first layer rewritten for the kernels, with a row for each bit of each plane's words."""
     if encoding == "digits":
         planes = np.stack([weights, 2 * weights])
     elif encoding == "one-hot":
@@ -68,6 +68,7 @@ def by_bit(weights: Any, biases: Any, encoding: str, on: Grid) -> tuple[Any, Any
         biases = biases + empty.sum(axis=0)
     else:
         planes = weights.reshape(-1, on.size**2, len(biases))
-    rows = np.zeros((len(planes), on.size * on.width, len(biases)), np.float32)
+    words = (on.area.bit_length() + 63) // 64
+    rows = np.zeros((len(planes), 64 * words, len(biases)), np.float32)
     rows[:, list(on.square.values())] = planes
     return rows.reshape(-1, len(biases)), biases

@@ -46,6 +46,8 @@ class Grid:
 
 grid = cache(Grid)
 
+BUILT_IN: set[type] = set()
+
 
 class GridState(State, Generic[P]):
     """A built-in game. The rules live in its position; this adds names, checks and errors."""
@@ -59,6 +61,11 @@ class GridState(State, Generic[P]):
     _step: ClassVar[Callable[[Any, int], Any]]  # the position's `play`
     SIDES: ClassVar[dict[int, str]] = {X: "X", O: "O"}
     _margins: ClassVar[bool] = False  # does it matter by how much a game is won?
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if cls.__module__.startswith("ttt.games."):
+            BUILT_IN.add(cls)
 
     def _set(self, on: Grid, position: P, player: int, last: int | None = None) -> Self:
         self._grid, self._position, self._player, self._last = on, position, player, last
@@ -198,4 +205,4 @@ def mover(player: int | None) -> int:
 
 def compiles(state: State) -> TypeGuard[GridState[Any]]:
     """Is this a built-in game? A subclass of one is not: it may have changed the rules."""
-    return isinstance(state, GridState) and type(state).__module__.startswith("ttt.games.")
+    return type(state) in BUILT_IN

@@ -11,7 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
-from numba.extending import intrinsic, overload, overload_method
+from numba.extending import intrinsic, lower_builtin, overload, overload_method, type_callable
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ttt import clock
@@ -109,43 +109,38 @@ for _table in bits.TABLES:
 I64 = ir.IntType(64)
 
 
-def _instruction(function: Callable[[int], int], emit: Callable[[Any, Any], Any]) -> None:
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.trunc(emit(builder, args[0]), I64)
+def _instruction(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
+    """Compile each call of `function` to what `emit` writes. `typer` gives the result's type."""
+    type_callable(function)(lambda context: typer)
 
-    machine = intrinsic(lambda _, bits: (types.int64(bits), generate))
-    overload(function, jit_options=INLINED)(lambda bits: lambda bits: machine(bits))
-
-
-_instruction(bits.count, lambda b, n: b.ctpop(n))
-_instruction(bits.lowest, lambda b, n: b.cttz(n, cgutils.false_bit))
-_instruction(
-    bits.highest, lambda b, n: b.sub(n.type(n.type.width - 1), b.ctlz(n, cgutils.false_bit))
-)
+    @lower_builtin(function, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = emit(builder, *args)
+        return builder.trunc(result, context.get_value_type(signature.return_type))
 
 
-@intrinsic
-def _bit(_: Any, square: Any, like: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.shl(args[1].type(1), builder.zext(args[0], args[1].type))
-
-    return like(types.int64, like), generate
-
-
-overload(bits.bit, jit_options=INLINED)(
-    lambda square, like: lambda square, like: _bit(square, like)
-)
-
-
-@intrinsic
-def word(_: Any, squares: Any, index: Any) -> Any:
+def word(squares: int, index: int) -> int:
     """Bits 64 × index and up of a set, as a 64-bit integer."""
+    return squares >> 64 * index & (1 << 64) - 1
 
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        places = builder.zext(builder.mul(args[1], I64(64)), args[0].type)
-        return builder.trunc(builder.lshr(args[0], places), I64)
 
-    return types.int64(squares, types.int64), generate
+_instruction(bits.count, lambda n: types.int64, lambda b, n: b.ctpop(n))
+_instruction(bits.lowest, lambda n: types.int64, lambda b, n: b.cttz(n, cgutils.false_bit))
+_instruction(
+    bits.highest,
+    lambda n: types.int64,
+    lambda b, n: b.sub(n.type(n.type.width - 1), b.ctlz(n, cgutils.false_bit)),
+)
+_instruction(
+    bits.bit,
+    lambda square, like: like,
+    lambda b, square, like: b.shl(like.type(1), b.zext(square, like.type)),
+)
+_instruction(
+    word,
+    lambda squares, index: types.int64,
+    lambda b, n, index: b.lshr(n, b.zext(b.mul(index, I64(64)), n.type)),
+)
 
 
 @intrinsic
