@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from ttt import kernels
 from ttt.arguments import number
 from ttt.games import isolation, othello
 from ttt.games.grid import GridState
@@ -20,6 +19,7 @@ from ttt.games.isolation import Isolation
 from ttt.games.othello import Othello
 from ttt.games.state import State, opponent, require_state
 from ttt.games.tictactoe import TicTacToe
+from ttt.kernels.judges import Weighted
 
 __all__ = [
     "aggressive", "center", "corners", "defensive", "discs", "discs_and_moves", "features",
@@ -57,11 +57,8 @@ class _Weighted:
 
     def _judge(self, state: GridState[Any]) -> Any:
         if (key := (type(state), state.size)) not in self._judges:
-            self._judges[key] = kernels.load("judges").Weighted(np.array(self._weights(state)))
+            self._judges[key] = Weighted(np.array(self._weights(state)))
         return self._judges[key]
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_judges": {}}  # to unpickle one would import Numba
 
     def __repr__(self) -> str:
         return self.__name__

@@ -23,7 +23,7 @@ KERNELS = """
 import ttt
 from ttt.kernels import alphabeta, solver
 assert ttt.AlphaBeta().search(ttt.TicTacToe()).value == ttt.solve(ttt.TicTacToe())[0] == 0
-print(sum(len(k.stats.cache_misses) for k in (alphabeta._search, solver._solve)))
+print(sum(len(k.stats.cache_misses) for k in (alphabeta._deepen, solver._solve)))
 """
 
 

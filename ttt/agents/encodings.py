@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from ttt import kernels
 from ttt.games.grid import Grid, GridState
 from ttt.games.othello import Othello
 from ttt.games.tictactoe import TicTacToe
@@ -68,7 +69,7 @@ def by_bit(weights: Any, biases: Any, encoding: str, on: Grid) -> tuple[Any, Any
         biases = biases + empty.sum(axis=0)
     else:
         planes = weights.reshape(-1, on.size**2, len(biases))
-    words = (on.area.bit_length() + 63) // 64
-    rows = np.zeros((len(planes), 64 * words, len(biases)), np.float32)
+    bits = 64 * kernels.load("machine").words(on.area)
+    rows = np.zeros((len(planes), bits, len(biases)), np.float32)
     rows[:, list(on.square.values())] = planes
     return rows.reshape(-1, len(biases)), biases

@@ -15,22 +15,19 @@ from ttt.agents.base import (
     require_heuristic,
     require_turn,
 )
-from ttt.agents.search import WIN, Value, Walk
+from ttt.agents.search import WIN, Found, Value, Walk, deepen
 from ttt.agents.solver import solve_by
 from ttt.arguments import time_limit, whole
-from ttt.games.grid import compiles
+from ttt.games.grid import GridState, compiles
 from ttt.games.state import Move, State
 from ttt.heuristics import Heuristic
 
 DEEPEST = 1000  # stands for "to the end of the game"
 
-Found = tuple[dict[Move, float], int, int]  # the moves' values, the nodes, and the depth
-
 
 def deadline_in(seconds: float | None) -> float:
     """When to stop thinking, a little early so that the answer is back in time."""
-    limit = time_limit(seconds)
-    return clock.now() + limit - min(0.1 * limit, 0.01)
+    return math.inf if seconds is None else clock.now() + float(seconds - min(seconds / 10, 0.01))
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,27 +53,31 @@ class _Searcher(Scorer):
         return Search(move, Value(values[move]), nodes, depth)
 
     def __call__(self, state: State) -> Move:
-        return self.search(state).move
+        require_turn(state)
+        return random.choice(best_moves(self._find(state, slack=2 * TIE)[0]))
 
     def _find(self, state: State, slack: float) -> Found:
-        return self._at_fixed_depth(self._walk(state, False, math.inf, math.inf), state, slack)
+        raise NotImplementedError
 
-    def _walk(self, state: Any, *settings: Any) -> Any:
+    def _look(
+        self, state: Any, slack: float, prune: bool, most_nodes: float, deadline: float
+    ) -> Found:
         """The compiled search where the game and heuristic allow it, or else the plain one."""
+        last = int(self.depth or DEEPEST)
+        depths = range(last if most_nodes == deadline == math.inf else 1, last + 1)
         heuristic = heuristics.default(state) if self.heuristic is None else self.heuristic
-        if (judge := judge_for(heuristic, state)) is not None:
-            return kernels.load("alphabeta").Searcher(state, judge, *settings, WIN)
-        return Walk(state, heuristic, *settings)
-
-    def _at_fixed_depth(self, walk: Any, state: State, slack: float) -> Found:
-        moves = list(state.moves())
-        values, nodes, _ = walk.run(moves, int(self.depth or DEEPEST), slack)
-        return dict(zip(moves, values)), nodes, self.depth or walk.deepest
+        if (judge := judge_for(heuristic, state)) is None:
+            return deepen(Walk(state, heuristic, prune, most_nodes, deadline), depths, slack)
+        settings = prune, most_nodes, deadline, slack, WIN
+        return kernels.load("alphabeta").deepen(state, judge, depths, *settings)
 
 
 @dataclass(frozen=True, repr=False)
 class Minimax(_Searcher):
     """Looks at every line for `depth` plies, or to the end of the game if `depth` is None."""
+
+    def _find(self, state: State, slack: float) -> Found:
+        return self._look(state, slack, False, math.inf, math.inf)
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,35 +102,21 @@ class AlphaBeta(_Searcher):
         whole("endgame", self.endgame, 0)
 
     def _find(self, state: State, slack: float) -> Found:
-        deadline, most_nodes = deadline_in(self.seconds), float(self.nodes or math.inf)
-        walk = self._walk(state, True, most_nodes, deadline)
-        if solved := self._solve(state, slack, deadline - (self.seconds or 0) / 3):
-            return solved
-        if self.seconds is None and self.nodes is None:
-            return self._at_fixed_depth(walk, state, slack)
+        deadline = deadline_in(self.seconds)
+        if self.endgame and compiles(state) and state._position.room() <= self.endgame:
+            if solved := _solve(state, slack, deadline - (self.seconds or 0) / 3):
+                return solved
+        return self._look(state, slack, True, float(self.nodes or math.inf), deadline)
 
-        moves, reached, nodes = list(state.moves()), 0, 0
-        found = dict.fromkeys(moves, 0.0)  # so that there is a move however small the budget
-        while reached < (self.depth or DEEPEST) and nodes < most_nodes:
-            values, nodes, guessed = walk.run(moves, reached + 1, slack)
-            if values is None:
-                break
-            found, reached = dict(zip(moves, values)), reached + 1
-            wanted = values if slack == math.inf else [max(values)]
-            if not guessed or all(abs(value) > WIN for value in wanted):
-                break  # looking further would change nothing
-            moves.sort(key=found.__getitem__, reverse=True)
-        return found, nodes, reached
 
-    def _solve(self, state: State, slack: float, deadline: float) -> Found | None:
-        if not compiles(state) or (room := state._position.room()) > self.endgame:
+def _solve(state: GridState[Any], slack: float, deadline: float) -> Found | None:
+    room = state._position.room()
+    if slack < math.inf:
+        best = solve_by(state, deadline)
+        return ({best[1]: best[0]}, best[2], room) if best else None
+    margins: dict[Move, float] = {}
+    for move in state.moves():
+        if not (reply := solve_by(state.play(move), deadline)):
             return None
-        if slack < math.inf:
-            best = solve_by(state, deadline)
-            return ({best[1]: best[0]}, best[2], room) if best else None
-        margins: dict[Move, float] = {}
-        for move in state.moves():
-            if not (reply := solve_by(state.play(move), deadline)):
-                return None
-            margins[move] = -reply[0]
-        return margins, 0, room
+        margins[move] = -reply[0]
+    return margins, 0, room

@@ -170,8 +170,8 @@ class _Value:
         if not hasattr(self._threads, "judge"):
             (weights, biases, activation), *rest = network.layers
             first = *encodings.by_bit(weights, biases, network.encoding, state._grid), activation
-            planes, by_starter = len(state._position.planes()), network.encoding != "planes"
-            self._threads.judge = kernels.load("judges").dense([first, *rest], planes, by_starter)
+            by_starter = network.encoding != "planes"
+            self._threads.judge = kernels.load("network").dense([first, *rest], by_starter)
         return self._threads.judge
 
     def __reduce__(self) -> Any:

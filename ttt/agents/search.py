@@ -11,6 +11,8 @@ from ttt.heuristics import Heuristic
 # every guess, a quick win a slow one, and a slow loss a quick one.
 WIN = 2.0**1000
 
+Found = tuple[dict[Move, float], int, int]  # the moves' values, the nodes, and the depth
+
 
 class Value(float):
     """A search's value: a number, which prints as "win in 3" where the result is certain."""
@@ -44,6 +46,37 @@ def alphabeta(state: State, depth: int, ply: int, alpha: float, beta: float, wal
     return best
 
 
+def deepen(walk: "Walk", depths: range, slack: float) -> Found:
+    """Search to each depth in turn, and answer from the last search that the budget allowed."""
+    moves = list(walk.root.moves())
+    values, reached = dict.fromkeys(moves, 0.0), 0  # so that there is a move on any budget
+    for depth in depths:
+        try:
+            values = root_values(moves, depth, slack, walk)
+        except OutOfBudget:
+            break
+        reached = depth if walk.guessed else walk.deepest
+        moves.sort(key=values.__getitem__, reverse=True)
+        wanted = moves if slack == math.inf else moves[:1]
+        if not walk.guessed or all(abs(values[move]) > WIN for move in wanted):
+            break  # looking further would change nothing
+    return values, walk.nodes, reached
+
+
+def root_values(moves: list[Move], depth: int, slack: float, walk: "Walk") -> dict[Move, float]:
+    """Each value is exact if it is within `slack` of the best, so no bound passes for a tie."""
+    walk.visit()
+    values, best, walk.guessed = {}, -math.inf, False
+    for move in moves:
+        child, floor = walk.root.play(move), best - slack * (1 + abs(best))
+        if walk.prune:
+            values[move] = -alphabeta(child, depth - 1, 1, -math.inf, -floor, walk)
+        else:
+            values[move] = -minimax(child, depth - 1, 1, walk)
+        best = max(best, values[move])
+    return values
+
+
 class OutOfBudget(Exception):
     pass
 
@@ -52,7 +85,12 @@ class Walk:
     """One search's bookkeeping: its budget, how it scores leaves, and what it has learned."""
 
     def __init__(
-        self, root: State, heuristic: Heuristic, prune: bool, most_nodes: float, deadline: float
+        self,
+        root: State,
+        heuristic: Heuristic,
+        prune: bool,
+        most_nodes: float = math.inf,
+        deadline: float = math.inf,
     ) -> None:
         self.root, self.heuristic, self.prune = root, heuristic, prune
         self.most_nodes, self.deadline = most_nodes, deadline
@@ -87,24 +125,3 @@ class Walk:
 
     def reward(self, move: Move, depth: int, ply: int) -> None:
         self.history[ply % 2][move] += min(depth, 32) ** 2
-
-    def run(
-        self, moves: list[Move], depth: int, slack: float
-    ) -> tuple[list[float] | None, int, bool]:
-        """Each root move's value (None if the budget ran out), the nodes so far, and `guessed`.
-
-        A value is exact if it is within `slack` of the best, so a bound never passes for a tie.
-        """
-        values, best = [], -math.inf
-        self.nodes, self.guessed = self.nodes + 1, False
-        try:
-            for move in moves:
-                child, floor = self.root.play(move), best - slack * (1 + abs(best))
-                if self.prune:
-                    values.append(-alphabeta(child, depth - 1, 1, -math.inf, -floor, self))
-                else:
-                    values.append(-minimax(child, depth - 1, 1, self))
-                best = max(best, values[-1])
-        except OutOfBudget:
-            return None, self.nodes, self.guessed
-        return values, self.nodes, self.guessed

@@ -59,6 +59,13 @@ def tournament(
     return Tournament(_play(fixtures, agents, workers, executor))
 
 
+def friendly(state: State, a: Agent, b: Agent, games: int, opening: int, seed: int) -> Match:
+    """A match for the library's own use: played here, with no progress bar and no warnings."""
+    fixture = Fixture(state, ("a", "b"), games, opening, seed, None)
+    with seeds.borrowed():
+        return Match(fixture.names, state, tuple(fixture.play((a, b), n) for n in range(games)))
+
+
 def round_robin(
     state: State, names: Iterable[str], games: int, opening: int, seed: int, seconds: float | None
 ) -> list[Fixture]:

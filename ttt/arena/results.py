@@ -141,13 +141,12 @@ class Tournament:
         """Each agent's score, with its interval as an error bar."""
         from ttt.views.plots import error_bars
 
-        return error_bars(
-            {name: (n, *self.intervals[name]) for name, n in self.scores.items()}, title
-        )
+        spreads = {name: (score, *self.intervals[name]) for name, score in self.scores.items()}
+        return error_bars(spreads, title)
 
     def __repr__(self) -> str:
-        lines = ("{rank}. {name}: {score:.1%} ({low:.1%} to {high:.1%})",)
-        return "\n".join(lines[0].format(**row) for row in self._standings())
+        line = "{rank}. {name}: {score:.1%} ({low:.1%} to {high:.1%})"
+        return "\n".join(line.format(**row) for row in self._standings())
 
     def _repr_html_(self) -> str:
         from ttt.views.tables import tournament_html

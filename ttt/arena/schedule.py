@@ -34,10 +34,8 @@ def play_all(
             bar.update()
             partial.setdefault(index, {})[number] = outcome
             if len(partial[index]) == fixtures[index].games:
-                yield (
-                    fixtures[index],
-                    [outcome for _, outcome in sorted(partial.pop(index).items())],
-                )
+                outcomes = partial.pop(index)
+                yield fixtures[index], [outcomes[number] for number in sorted(outcomes)]
 
 
 def _pickled(agents: Mapping[str, Agent]) -> dict[str, bytes]:

@@ -1,9 +1,11 @@
-"""Positions for the checks: made-up game trees, and moments from random games."""
+"""Positions for the checks (made-up game trees, and moments from games), and facts about them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Self
+
+import numpy as np
 
 from ttt.games.state import DRAW, MARKS, Move, O, State, X, move_name
 
@@ -124,6 +126,19 @@ def puzzle(spot: Spot, dice: Random, depth: float = float("inf")) -> Puzzle:
     """That tree as a game, with either player to move."""
     player = dice.choice([X, O])
     return Puzzle(spot, player, Log(player, depth))
+
+
+def true_value(state: State) -> int:
+    """Plain minimax, for the player to move. The library's solver does not run inside a check."""
+    if state.over:
+        return state.utility(state.player)
+    return max(-true_value(state.play(move)) for move in state.moves())
+
+
+def views(board: Any) -> list[bytes]:
+    """A board's four turns, and then their mirror images."""
+    turns = [np.rot90(board, quarter) for quarter in range(4)]
+    return [view.tobytes() for view in turns + [turn.T for turn in turns]]
 
 
 def random_line(state: Any, dice: Random) -> list[Any]:

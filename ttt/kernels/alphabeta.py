@@ -1,19 +1,25 @@
 """Minimax and alpha-beta. It visits the same nodes in the same order as the plain search."""
 
 import math
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import typeof
 
 from ttt.games.bits import NO_SQUARE, Position, bit, lowest
 from ttt.games.grid import GridState
+from ttt.games.state import Move
 from ttt.kernels.chance import sign
-from ttt.kernels.compiler import Judge, heartbeat, inline, kernel, packed
-from ttt.kernels.ordering import insert, square_at
+from ttt.kernels.compiler import inline, kernel, packed, recursive
+from ttt.kernels.judges import Judge
+from ttt.kernels.machine import heartbeat
+from ttt.kernels.ordering import insert, square_in
 
+SQUARES = 19 * 20  # on the largest board
 NODES, GUESSED, STOPPED, DEEPEST = range(4)
-HISTORY = 4  # one row of counters, then for each side each move's record of cut-offs
-SLOTS = 384  # a move's slot is its square plus one, so that a pass has one too
+HISTORY = 4  # after those counters comes each side's record of cut-offs, move by move
+SLOTS = SQUARES + 1  # a move's slot is its square plus one, so that a pass has one too
 
 
 class Context(NamedTuple):
@@ -21,33 +27,82 @@ class Context(NamedTuple):
     stack: Any  # for each ply, its moves in the order to try them
     values: Any  # the value of each move at the root
     roots: int
-    slack: float  # how far below the best a root move's value must still be exact
     prune: bool
     most_nodes: float
     deadline: float
+    slack: float
     win: float  # a win at ply p is worth this times (1024 - p)
 
 
-class Searcher:
-    """The buffers of one search, which last from one depth to the next."""
+class _Desk(threading.local):
+    """A shallow search takes less time than making its arrays would, so each thread keeps a set."""
 
-    def __init__(self, state: GridState[Any], judge: Judge, *settings: Any) -> None:
-        self.position, self.grid, self.judge = packed(state), state._grid, judge
-        self.settings = settings
-        self.counters = np.zeros(HISTORY + 2 * SLOTS, np.int64)
-        self.room = state._position.room()
+    def __init__(self) -> None:
+        self.counters = np.empty(HISTORY + 2 * SLOTS, np.int64)
+        self.stack, self.values = np.empty((SQUARES, SQUARES), np.int64), np.empty((2, SQUARES))
 
-    def run(self, moves: list[Any], depth: int, slack: float) -> tuple[Any, int, bool]:
-        """Each move's value (or None if the budget ran out), the nodes so far, and GUESSED."""
-        stack = np.empty((min(depth, 2 * self.room) + 1, self.room), np.int64)
-        stack[0, : len(moves)] = [self.grid.square.get(move, NO_SQUARE) + 1 for move in moves]
-        values = np.empty(len(moves))
-        self.counters[NODES] += 1
-        self.counters[GUESSED] = 0
-        context = Context(self.counters, stack, values, len(moves), slack, *self.settings)
-        _search(self.position, self.judge, context, depth, 0, -math.inf, math.inf)
-        nodes, guessed, stopped, self.deepest = self.counters[:HISTORY].tolist()
-        return None if stopped else values.tolist(), nodes, bool(guessed)
+
+_desk, _entries = _Desk(), dict[Any, Any]()
+
+
+def deepen(
+    state: GridState[Any], judge: Judge, depths: range, *settings: Any
+) -> tuple[dict[Move, float], int, int]:
+    """The twin of `search.deepen`."""
+    position, stack, values = packed(state), _desk.stack, _desk.values
+    arguments = position, judge, _desk.counters, stack, values, depths.start, depths.stop, *settings
+    # Numba would take longer than the search, too, over choosing the version for these types.
+    if (kind := (type(position), type(position[0]), type(judge))) not in _entries:
+        _entries[kind] = _deepen.compile(tuple(map(typeof, arguments)))
+    exact, nodes, depth = _entries[kind](*arguments)
+    move = state._grid.move
+    return {move[square_in(stack.item(i))]: values.item(1, i) for i in range(exact)}, nodes, depth
+
+
+@kernel
+def _deepen(
+    position: Position,
+    judge: Judge,
+    counters: Any,
+    stack: Any,
+    values: Any,
+    first: int,
+    stop: int,
+    prune: bool,
+    most_nodes: float,
+    deadline: float,
+    slack: float,
+    win: float,
+) -> tuple[int, int, int]:
+    """Leaves the moves in `stack[0]` and their values in `values[1]`, best first."""
+    for index in range(len(counters)):
+        counters[index] = 0
+    row, latest, found, reached = stack[0], values[0], values[1], 0
+    roots = line_up(position.moves(), row, counters, HISTORY + 1)
+    at = Context(counters, stack, latest, roots, prune, most_nodes, deadline, slack, win)
+    for index in range(roots):
+        found[index] = 0.0
+    for depth in range(first, stop):
+        if counters[NODES] >= most_nodes:
+            break
+        counters[NODES] += 1
+        counters[GUESSED] = 0
+        _search(position, judge, at, depth, np.int64(0), -math.inf, math.inf)
+        if counters[STOPPED]:
+            break
+        reached, unsure = depth if counters[GUESSED] else counters[DEEPEST], False
+        for index in range(roots):  # an insertion sort, which keeps equal moves in their order
+            entry, place = row[index], index
+            while place and found[place - 1] < latest[index]:
+                row[place], found[place] = row[place - 1], found[place - 1]
+                place -= 1
+            row[place], found[place] = entry, latest[index]
+            unsure |= abs(latest[index]) <= win
+        if not (counters[GUESSED] and (unsure if slack == math.inf else abs(found[0]) <= win)):
+            break
+    while found[roots - 1] < found[0] - slack * (1 + abs(found[0])):
+        roots -= 1
+    return roots, counters[NODES], reached
 
 
 @inline
@@ -61,12 +116,10 @@ def line_up(squares: int, row: Any, counters: Any, history: int) -> int:
     return length
 
 
-@kernel
+@recursive
 def _search(
     position: Position, judge: Judge, at: Context, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
-    # The recursive call must pass no literal: Numba would compile a second version for it, which
-    # the cache does not restore.
     counters, row, history = at.counters, at.stack[ply], HISTORY + (ply & 1) * SLOTS + 1
     best = -math.inf
     for index in range(line_up(position.moves(), row, counters, history) if ply else at.roots):
@@ -75,7 +128,7 @@ def _search(
             counters[STOPPED] = 1
             return 0.0
         counters[NODES] = nodes + 1
-        square = square_at(row, index)
+        square = square_in(row[index])
         child = position.play(square)
         if child.over():
             counters[DEEPEST] = max(counters[DEEPEST], ply + 1)

@@ -8,7 +8,8 @@ from numba.core.registry import cpu_target
 from numba.extending import overload
 
 from ttt.games.bits import NO_SQUARE, Position, count, lowest
-from ttt.kernels.compiler import INLINED, deposit, inline, word
+from ttt.kernels.compiler import INLINED, inline
+from ttt.kernels.machine import deposit, word
 
 
 @inline

@@ -1,22 +1,24 @@
-"""How the games' rules reach Numba: `@kernel`, the methods of positions, and machine operations."""
+"""How the games' rules reach Numba: the decorators for kernels, and the methods of positions."""
 
 import functools
 import hashlib
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils, event
-from numba.extending import intrinsic, lower_builtin, overload, overload_method, type_callable
+from llvmlite import binding
+from numba import cfunc, njit, types
+from numba.core import event
+from numba.extending import overload, overload_method
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ttt import clock
 from ttt.games import bits, isolation, othello, tictactoe
 from ttt.games.grid import GridState
+from ttt.kernels import machine  # noqa: F401 (it teaches Numba the functions of `bits`)
+from ttt.kernels.judges import Judge
 from ttt.kernels.wide import Wide
 
 # Kernels never allocate: Python hands them their arrays. So they can do without Numba's reference
@@ -31,14 +33,48 @@ _SOURCES += sorted(Path(__file__).parent.glob("*.py"))
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:10]
 
 
+def _cached(jit: Callable[..., Any], function: Callable[..., Any], **options: Any) -> Any:
+    function.__qualname__ += f"_{_DIGEST}"
+    try:
+        return jit(cache=True, **OPTIONS, **options)(function)
+    except RuntimeError:  # neither the installation nor the user's cache folder is writable
+        return jit(**OPTIONS, **options)(function)
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function on first use, once for each game, and keep the result on disk."""
-    function.__qualname__ += f"_{_DIGEST}"
-    options = OPTIONS | {"nogil": True, "no_cfunc_wrapper": True}
-    try:
-        return njit(function, cache=True, **options)
-    except RuntimeError:  # neither the installation nor the user's cache folder is writable
-        return njit(function, **options)
+    return _cached(njit, function, nogil=True, no_cfunc_wrapper=True)
+
+
+def apart(*parameters: Any) -> Callable[[Callable[..., float]], Any]:
+    """Compile a large function once for all the kernels, and not again inside each of them.
+
+    They call it by name, as they would a C function, with an integer for each pointer. So `link`
+    it before they run.
+    """
+
+    def declare(function: Callable[..., float]) -> Any:
+        as_called = types.float64(*[types.int64] * len(parameters))
+        name = types.ExternalFunction(f"ttt_{function.__name__}", as_called)
+        name.function, name.jit = function, functools.partial(cfunc, types.float64(*parameters))
+        return name
+
+    return declare
+
+
+@functools.cache
+def link(name: Any) -> Any:
+    compiled = _cached(name.jit, name.function)
+    binding.add_symbol(name.symbol, compiled.address)
+    return compiled  # which the cache keeps alive
+
+
+def recursive(function: Callable[..., Any]) -> Any:
+    """Let kernels call a function that calls itself. No call of it may pass a literal.
+
+    Numba would compile a second version for that literal, which its cache does not restore.
+    """
+    return njit(function, **INLINED | {"forceinline": False})
 
 
 def inline(function: bits.F, **options: Any) -> bits.F:
@@ -57,12 +93,6 @@ def packed(state: GridState[Any]) -> Any:
     if max(position) >> 63:
         return position._make([n - (1 << 64) if n >= 1 << 63 else n for n in position])
     return position
-
-
-class Judge(Protocol):
-    """A heuristic in the form that kernels take."""
-
-    def judge(self, position: bits.Position, for_mover: bool) -> float: ...
 
 
 class _Stopwatch(event.Listener):
@@ -104,74 +134,3 @@ for _rule in bits.RULES:
     inline(_rule)
 for _table in bits.TABLES:
     _lookup(_table)
-
-
-I64 = ir.IntType(64)
-
-
-def _instruction(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
-    """Compile each call of `function` to what `emit` writes. `typer` gives the result's type."""
-    type_callable(function)(lambda context: typer)
-
-    @lower_builtin(function, types.VarArg(types.Any))
-    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = emit(builder, *args)
-        return builder.trunc(result, context.get_value_type(signature.return_type))
-
-
-def word(squares: int, index: int) -> int:
-    """Bits 64 × index and up of a set, as a 64-bit integer."""
-    return squares >> 64 * index & (1 << 64) - 1
-
-
-_instruction(bits.count, lambda n: types.int64, lambda b, n: b.ctpop(n))
-_instruction(bits.lowest, lambda n: types.int64, lambda b, n: b.cttz(n, cgutils.false_bit))
-_instruction(
-    bits.highest,
-    lambda n: types.int64,
-    lambda b, n: b.sub(n.type(n.type.width - 1), b.ctlz(n, cgutils.false_bit)),
-)
-_instruction(
-    bits.bit,
-    lambda square, like: like,
-    lambda b, square, like: b.shl(like.type(1), b.zext(square, like.type)),
-)
-_instruction(
-    word,
-    lambda squares, index: types.int64,
-    lambda b, n, index: b.lshr(n, b.zext(b.mul(index, I64(64)), n.type)),
-)
-
-
-@intrinsic
-def deposit(_: Any, value: Any, mask: Any) -> Any:
-    """The low bits of `value`, spread over the set bits of `mask`. Needs x86's BMI2."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        shape = ir.FunctionType(I64, [I64, I64])
-        pdep = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.bmi.pdep.64")
-        return builder.call(pdep, args)
-
-    return types.int64(types.int64, types.int64), generate
-
-
-@intrinsic
-def heartbeat(_: Any) -> Any:
-    """Ask Python for `clock.now()`. That also lets it raise a pending KeyboardInterrupt."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        python = context.get_python_api(builder)
-        lock = python.gil_ensure()
-        name = context.insert_const_string(builder.module, clock.__name__)
-        loaded = ir.FunctionType(python.pyobj, [python.cstring])
-        lookup = cgutils.get_or_insert_function(builder.module, loaded, "PyImport_AddModule")
-        answer = python.call_method(builder.call(lookup, [name]), "now")
-        with builder.if_then(cgutils.is_null(builder, answer), likely=False):
-            python.gil_release(lock)
-            context.call_conv.return_exc(builder)
-        seconds = python.float_as_double(answer)
-        python.decref(answer)
-        python.gil_release(lock)
-        return seconds
-
-    return types.float64(), generate

@@ -17,5 +17,5 @@ def insert(row: Any, length: int, rank: int, square: int) -> int:
 
 
 @inline
-def square_at(row: Any, index: int) -> int:
-    return (row[index] & 511) - 1
+def square_in(entry: int) -> int:
+    return (entry & 511) - 1

@@ -7,7 +7,8 @@ import numpy as np
 from ttt.games.bits import Position, bit, lowest
 from ttt.games.grid import GridState
 from ttt.kernels.chance import pick, playout, sign, stream
-from ttt.kernels.compiler import heartbeat, kernel, packed
+from ttt.kernels.compiler import kernel, packed
+from ttt.kernels.machine import heartbeat
 
 
 def record(state: GridState[Any], seed: int, first: int, *into: Any) -> None:
@@ -23,9 +24,7 @@ def _record(
         position, dice, ply = start, stream(seed, first + game), 0
         while not position.over():
             square, dice = pick(position.moves(), dice)
-            squares[game, np.uint64(ply)] = (
-                square  # unsigned, to skip the test for an index below 0
-            )
+            squares[game, np.uint64(ply)] = square  # unsigned, to skip the test for being below 0
             position = position.play(square)
             ply += 1
         margin = position.margin()

@@ -8,7 +8,9 @@ import numpy as np
 from ttt.games.bits import NO_SQUARE, Position, bit, count, lowest
 from ttt.games.grid import GridState
 from ttt.kernels.chance import below, pick, sign, stream
-from ttt.kernels.compiler import Judge, heartbeat, kernel, packed
+from ttt.kernels.compiler import kernel, packed
+from ttt.kernels.judges import Judge
+from ttt.kernels.machine import heartbeat
 
 
 def practise(state: GridState[Any], judge: Judge, games: int, *settings: Any) -> tuple[Any, Any]:

@@ -3,14 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import overload
 
 from ttt.games.bits import NO_SQUARE, Position, bit, lowest
 from ttt.games.grid import GridState
 from ttt.kernels.chance import scramble
-from ttt.kernels.compiler import INLINED, heartbeat, inline, kernel, packed, word
-from ttt.kernels.ordering import insert, square_at
+from ttt.kernels.compiler import inline, kernel, packed, recursive
+from ttt.kernels.machine import heartbeat, word, words
+from ttt.kernels.ordering import insert, square_in
 
 NODES, STOPPED, MOVE = range(3)
 SHALLOW = 6  # with so few squares left, a plain search is quicker than a clever one
@@ -35,17 +34,13 @@ def solve(state: GridState[Any], deadline: float) -> tuple[int, Any, int] | None
     return None if stopped else (value, state._grid.move[square], nodes)
 
 
+@inline
 def digest(squares: int) -> int:
     """A set of squares in 64 bits: itself if it fits, and a hash if it does not."""
-    folded = 0
-    for index in range(6):
-        folded = scramble(folded ^ word(squares, index))
+    folded = word(squares, 0)
+    for index in range(1, words(squares)):
+        folded = scramble(folded) ^ word(squares, index)
     return folded
-
-
-@overload(digest, jit_options=INLINED, strict=False)
-def _choose_digest(squares: Any) -> Any:
-    return (lambda squares: squares) if isinstance(squares, types.Integer) else digest
 
 
 @inline
@@ -61,7 +56,7 @@ def line_up(position: Position, row: Any, favourite: int) -> int:
     return length
 
 
-@kernel
+@recursive
 def _finish(position: Position, alpha: int, beta: int) -> int:
     squares, best = position.moves(), -LIMIT
     while best < beta:
@@ -105,7 +100,7 @@ def _solve(position: Position, at: Context, ply: int, alpha: int, beta: int) -> 
 
     row, best = at.stack[ply], -LIMIT
     for index in range(line_up(position, row, favourite)):
-        square = square_at(row, index)
+        square = square_in(row[index])
         child, floor = position.play(square), max(alpha, best)
         # After the first move, only ask whether each is better. If one is, ask by how much.
         top = floor + 1 if index else beta

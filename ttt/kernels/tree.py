@@ -8,7 +8,9 @@ import numpy as np
 from ttt.games.bits import Position, bit, count
 from ttt.games.grid import GridState
 from ttt.kernels.chance import pick, playout, sign, stream
-from ttt.kernels.compiler import Judge, heartbeat, kernel, packed
+from ttt.kernels.compiler import kernel, packed
+from ttt.kernels.judges import Judge
+from ttt.kernels.machine import heartbeat
 
 NODE = np.dtype(
     [

@@ -38,10 +38,8 @@ def _game(agent: AlphaBeta) -> Any:
         rows.append([*heuristics.features(state, state.player).values(), state._position.room()])
         movers.append(state.player)
         state = state.play(agent(state))
-    results = [[state.utility(mover)] for mover in movers]
-    return np.array([row + result for row, result in zip(rows, results)]).reshape(
-        -1, len(FEATURES) + 2
-    )
+    rows = [[*row, state.utility(mover)] for row, mover in zip(rows, movers)]
+    return np.reshape(rows, (-1, len(FEATURES) + 2))
 
 
 def _regress(rows: Any) -> dict[str, list[float]]:

@@ -15,12 +15,11 @@ from ttt.agents.base import Agent, Greedy, Random, judge_for, require_turn
 from ttt.agents.minimax import AlphaBeta
 from ttt.agents.network import MEGABYTES, Network
 from ttt.arena import seeds
-from ttt.arena.referee import Fixture
+from ttt.arena.matches import friendly
 from ttt.arena.simulate import require_agent, require_memory
 from ttt.arguments import number, whole
 from ttt.games.grid import compiles
 from ttt.games.othello import Othello
-from ttt.intervals import interval
 from ttt.learning.learner import Learner
 from ttt.progress import progress
 
@@ -98,9 +97,8 @@ def self_play(
             x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
             batch, rate = int(np.clip(len(x) // 50, 128, 2048)), RATE * (1 - done / rounds)
             rate /= 4 if network else 1
-            learner.teach(
-                x, *_labels(x, y, state, caution), batch, rate, np.random.default_rng(stream)
-            )
+            labels, weights = _labels(x, y, state, caution)
+            learner.teach(x, labels, weights, batch, rate, np.random.default_rng(stream))
             done += 1
             if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:
                 scores = _test(learner.network("expected"), opponents, stream)
@@ -144,12 +142,9 @@ def _labels(x: Any, y: Any, state: Any, caution: float) -> tuple[Any, Any]:
 
 def _test(network: Network, opponents: Mapping[str, Agent], seed: int) -> dict[str, list[float]]:
     game, player, scores = network.game, AlphaBeta(1, network.value), {}
-    fixture = Fixture(game, ("", ""), TEST_GAMES, game._position.room() // 15, seed, None)
-    with seeds.borrowed():
-        for name, opponent in opponents.items():
-            points = [fixture.play((player, opponent), n).points for n in range(TEST_GAMES)]
-            pairs = np.reshape(points, (-1, 2)).mean(axis=1)
-            scores[name] = [float(pairs.mean()), *interval(pairs)]
+    for name, opponent in opponents.items():
+        result = friendly(game, player, opponent, TEST_GAMES, game._position.room() // 15, seed)
+        scores[name] = [result.score, *result.interval]
     return scores
 
 

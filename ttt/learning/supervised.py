@@ -60,8 +60,7 @@ def train(
     learner, dice = Learner(games.start, encoding, hidden, 3, seed), np.random.default_rng(seed)
     with progress(epochs, "epochs") as bar:
         for epoch in range(epochs):
-            learner.teach(
-                x, counts / seen[:, None], weights, 256, 0.003 * (1 - epoch / epochs), dice
-            )
+            rate = 0.003 * (1 - epoch / epochs)
+            learner.teach(x, counts / seen[:, None], weights, 256, rate, dice)
             bar.update()
     return learner.network("win-or-draw" if marks else "expected")

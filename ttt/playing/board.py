@@ -8,8 +8,8 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ttt.agents.base import Agent, has_scores
-from ttt.games.state import Move, State, has_board, opponent
+from ttt.agents.base import Agent
+from ttt.games.state import Move, State, has_board
 from ttt.playing.sitting import Sitting, squares_of
 from ttt.playing.sounds import sound
 from ttt.playing.squares import Squares
@@ -29,7 +29,6 @@ class Board(Pictured):
             format="wav", loop=False, controls=False, layout={"height": "0"}
         )
         self._sounds = 0
-        self._scored: tuple[Any, Any] = None, {}
 
         self._typed = widgets.Text(placeholder="or type a move: b2", layout={"width": "150px"})
         with warnings.catch_warnings(action="ignore"):  # what replaces it fires on losing focus too
@@ -68,7 +67,7 @@ class Board(Pictured):
         self._act(attempt)
 
     def _seat(self, sitting: Sitting) -> None:
-        self._sitting, self._scored = sitting, (None, {})
+        self._sitting = sitting
         state: Any = sitting.state
         if not has_board(state):
             raise ValueError("to be played here, a game needs a `board`: rows of 0, X, O and 3")
@@ -127,21 +126,8 @@ class Board(Pictured):
         self._sound(made)
 
     def _scores(self) -> dict[Move, float]:
-        """The mover's own scores or, for a person, those that the opponent would give."""
-        sitting, state = self._sitting, self.state
-        if not self._heat.value or state.over:
-            return {}
-        agents = sitting.agents[state.player], sitting.agents[opponent(state.player)]
-        scorer: Any = next((agent for agent in agents if has_scores(agent)), None)
-        if scorer is None:
-            note = "No player here gives scores to show."
-            sitting.notes += [note] * (note not in sitting.notes)
-            return {}
-        if self._scored[0] != state:
-            self._scored = state, scorer.scores(state)
-        return {
-            square: n for move, n in self._scored[1].items() for square in squares_of(state, move)
-        }
+        scores = self._sitting.scores() if self._heat.value and not self.state.over else {}
+        return {square: n for move, n in scores.items() for square in squares_of(self.state, move)}
 
     def _show(self, scores: dict[Move, float], thinking: bool = False) -> None:
         sitting = self._sitting

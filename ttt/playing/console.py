@@ -1,7 +1,7 @@
 """The same game in a terminal."""
 
 from ttt.games.notation import write_board
-from ttt.games.state import listed, move_name, opponent
+from ttt.games.state import listed, move_name
 from ttt.playing.sitting import Sitting
 from ttt.views.heat import heat
 
@@ -48,10 +48,8 @@ def _obey(sitting: Sitting, typed: str) -> None:
     elif word == "moves":
         print(listed(state.moves(), most=400))
     elif word == "scores":
-        scores = getattr(sitting.agents[opponent(state.player)], "scores", None)
-        labels = heat(scores(state)) if scores else {}
-        pairs = [f"{move_name(move)}: {label}" for move, (label, _) in labels.items()]
-        print(", ".join(pairs) or "No player here gives scores to show.")
+        if cells := heat(sitting.scores()):
+            print(", ".join(f"{move_name(move)}: {label}" for move, (label, _) in cells.items()))
     elif word in ("", "help", "?"):
         print(HELP)
     else:

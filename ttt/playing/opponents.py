@@ -52,15 +52,8 @@ class _Careless(Scorer):
 
 def offered(state: Any) -> list[str]:
     """The opponents that can play this game, in the order to list them."""
-    names = {
-        "person",
-        "random",
-        "minimax",
-        "alphabeta",
-        "minimax-limited",
-        "alphabeta-limited",
-        "mcts",
-    }
+    names = {"person", "random", "mcts"}
+    names |= {name for name in LABELS if name.startswith(("minimax", "alphabeta"))}
     if isinstance(state, TicTacToe):
         names |= {"monte-carlo", "special"}
         names |= {"network", "selfplay"} if state.size == 3 and not state.reverse else set()

@@ -6,11 +6,22 @@ from typing import Any
 import numpy as np
 
 from ttt import clock
-from ttt.agents.base import Agent, name_of
+from ttt.agents.base import Agent, has_scores, name_of
 from ttt.arena.simulate import advance, require_agent
 from ttt.games.grid import GridState
 from ttt.games.notation import read_move
-from ttt.games.state import PASS, Move, O, State, X, is_square, listed, move_name, require_state
+from ttt.games.state import (
+    PASS,
+    Move,
+    O,
+    State,
+    X,
+    is_square,
+    listed,
+    move_name,
+    opponent,
+    require_state,
+)
 from ttt.views.pictures import side_name, status
 
 
@@ -28,6 +39,7 @@ class Sitting:
         self.people = [side for side, agent in self.agents.items() if agent is None]
         self.states = [start]
         self.notes: list[str] = []  # what has happened since a person last acted
+        self._scored: tuple[State | None, dict[Move, float]] = None, {}
 
     @property
     def state(self) -> State:
@@ -80,6 +92,19 @@ class Sitting:
         time = f"{taken:.2f} s" if taken >= 0.1 else f"{1000 * taken:.1f} ms"
         self.notes.append(f"{name} played {move_name(move)} in {time}.")
         return True
+
+    def scores(self) -> dict[Move, float]:
+        """The mover's own scores or, for a person, those that the opponent would give."""
+        state = self.state
+        agents = self.agents[state.player], self.agents[opponent(state.player)]
+        scorer: Any = next(filter(has_scores, agents), None)
+        if scorer is None:
+            note = "No player here gives scores to show."
+            self.notes += [note] * (note not in self.notes)
+            return {}
+        if self._scored[0] != state:  # a search may be slow, and may not answer the same twice
+            self._scored = state, scorer.scores(state)
+        return self._scored[1]
 
     def undo(self) -> None:
         """Go back to a person's last choice or, between two agents, one move."""

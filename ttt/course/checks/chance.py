@@ -151,9 +151,8 @@ def _runs(attempt: Attempt) -> list[Any]:
     """For many positions: the call's arguments, the move chosen, and the games behind it."""
     boards = TicTacToe(), TicTacToe(first=O), TicTacToe(reverse=True), TicTacToe(4, 3, True)
     states = [state for board in boards for state in positions(board, attempt.dice, 50)]
-    states += positions(
-        boards[2], attempt.dice, 200, most_room=5
-    )  # where all scores can be negative
+    # Late in reverse play, all the scores can be negative.
+    states += positions(boards[2], attempt.dice, 200, most_room=5)
     runs = []
     for state in sorted(states, key=lambda state: len(state.moves())):
         if len(state.moves()) > 1:
@@ -225,13 +224,7 @@ def monte_carlo(attempt: Attempt) -> None:
         "no flip": "there is no sign flip on a loss: then your squares lose, and the others gain",
         "wins only": "lost games are left out; they count too, with the signs flipped",
     }
-    _judge(
-        attempt,
-        _runs(attempt),
-        scores,
-        mistakes,
-        "compare your scoring with the table in lesson 03",
-    )
+    _judge(attempt, _runs(attempt), scores, mistakes, "compare with the table in lesson 03")
 
 
 @exercise("state", "trials")
@@ -242,10 +235,8 @@ def flat_monte_carlo(attempt: Attempt) -> None:
             results[end.first].append(_result(end, state.player, bug))
         return {move: sum(each) / len(each) if each else -2 for move, each in results.items()}
 
-    runs = []
-    for state in positions(TicTacToe(), attempt.dice, 60) + positions(
-        TicTacToe(3, 3, True), attempt.dice, 60
-    ):
+    runs, boards = [], (TicTacToe(), TicTacToe(reverse=True))
+    for state in [state for board in boards for state in positions(board, attempt.dice, 60)]:
         (watched, ends), trials = _watched(state), attempt.dice.choice([3, 8])
         move = legal(attempt, attempt(watched, trials), state)
         played = Counter(end.first for end in ends)

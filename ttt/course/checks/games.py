@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ttt.course.attempt import Attempt, Wrong, compare, exercise, shown
-from ttt.course.puzzles import grow, positions, puzzle, random_line
+from ttt.course.puzzles import grow, positions, puzzle, random_line, views
 from ttt.games.isolation import Isolation
 from ttt.games.othello import Othello
 from ttt.games.state import DRAW, PASS, O, State, X
@@ -69,9 +69,7 @@ def winning_moves(attempt: Attempt) -> None:
 @exercise("board")
 def count_shapes(attempt: Attempt) -> None:
     def right(board: Any, bug: str = "") -> int:
-        turns = [np.rot90(board, quarter) for quarter in range(4)]
-        views = turns if bug == "turns" else turns + [turn.T for turn in turns]
-        return len(views) if bug == "all" else len({view.tobytes() for view in views})
+        return 8 if bug == "all" else len(set(views(board)[: 4 if bug == "turns" else 8]))
 
     states = [s for n in [3] * 25 + [4] * 5 for s in random_line(TicTacToe(n), attempt.dice)[:5]]
     states.sort(key=lambda state: (state.size, np.count_nonzero(state.board)))
@@ -218,6 +216,4 @@ def othello_margin(attempt: Attempt) -> None:
         "result": "it returns +1, 0 or -1, and not the margin",
     }
     cases = [(state,) for state in sorted(states, key=lambda state: state._position.room())]
-    compare(
-        attempt, cases, right, mistakes, "it is negamax, with the margin for the mover at the end"
-    )
+    compare(attempt, cases, right, mistakes, "it is negamax, ending on the mover's margin")

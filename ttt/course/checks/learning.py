@@ -1,13 +1,12 @@
 """Checks of the parts of training: inputs, losses, splits, exploration and targets."""
 
 from collections import Counter
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ttt.course.attempt import NOTHING, Attempt, Wrong, compare, exercise, shown
-from ttt.course.puzzles import grow, positions, puzzle, random_line
+from ttt.course.puzzles import grow, positions, puzzle, random_line, true_value, views
 from ttt.games.tictactoe import TicTacToe
 
 
@@ -17,9 +16,8 @@ def one_hot(attempt: Attempt) -> None:
         rows = np.eye(3)[(state.board.T if bug == "columns" else state.board).ravel()]
         return {"shape": rows, "planes": rows.T.ravel()}.get(bug, rows.ravel())
 
-    states = positions(TicTacToe(), attempt.dice, 12)[::-1] + positions(
-        TicTacToe(4), attempt.dice, 4
-    )
+    states = positions(TicTacToe(), attempt.dice, 12)[::-1]
+    states += positions(TicTacToe(4), attempt.dice, 4)
     mistakes = {
         "shape": "the result must be one flat list, not a row for each square",
         "planes": "each square's three inputs must stand together",
@@ -76,8 +74,7 @@ def forward(attempt: Attempt) -> None:
 @exercise("states")
 def split(attempt: Attempt) -> None:
     def shape(state: Any) -> bytes:
-        turns = [np.rot90(state.board, quarter) for quarter in range(4)]
-        return min(board.tobytes() for turn in turns for board in (turn, turn.T))
+        return min(views(state.board))
 
     states = [state for _ in range(150) for state in random_line(TicTacToe(), attempt.dice)[2:]]
     answer, where = attempt(states), f"Given the {len(states)} positions of 150 games:"
@@ -139,18 +136,11 @@ def td_lambda(attempt: Attempt) -> None:
         "decay": "decay and 1 - decay have changed places",
         "order": "the labels are in reverse order",
     }
-    compare(
-        attempt, cases, right, mistakes, "work backwards from the last label, which is `result`"
-    )
+    compare(attempt, cases, right, mistakes, "work backwards from the last label, `result`")
 
 
 @exercise("start", "games")
 def learn_values(attempt: Attempt) -> None:
-    @cache
-    def value(state: Any) -> int:
-        after = (-value(state.play(move)) for move in state.moves())
-        return state.utility(state.player) if state.over else max(after)
-
     for depth in (1, 2, 2, 3, 3, 3, 3, 4, 4):
         start = puzzle(grow(attempt.dice, depth, ends=0.1, wide=[2]), attempt.dice)
         table = attempt(start, 1500)
@@ -158,11 +148,11 @@ def learn_values(attempt: Attempt) -> None:
             cause = NOTHING if table is None else ""
             raise Wrong(attempt.where(), f"returned {shown(table):.80}", "a dict", cause)
         for state in [start, *(s for move in start.moves() if not (s := start.play(move)).over)]:
-            if state not in table or abs(table[state] - value(state)) > 0.25:
+            if state not in table or abs(table[state] - true_value(state)) > 0.25:
                 cause = (
                     "either its games do not explore, or it does not store the best move's value"
                 )
                 if state not in table:
                     cause = "its games never came here; they must explore"
                 did = f"gives this position {shown(table.get(state))} after 1,500 games"
-                raise Wrong(str(state), did, f"{value(state)}, for the player to move", cause)
+                raise Wrong(str(state), did, f"{true_value(state)}, for the player to move", cause)

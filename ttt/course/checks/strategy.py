@@ -6,8 +6,8 @@ from typing import Any
 
 from ttt import heuristics
 from ttt.agents.base import Agent, Greedy, best_moves
-from ttt.agents.search import Walk
-from ttt.arena.referee import Fixture
+from ttt.agents.search import Walk, root_values
+from ttt.arena.matches import friendly
 from ttt.course.attempt import NOTHING, Attempt, Wrong, exercise, same, shown
 from ttt.course.checks.search import NO_MOVE
 from ttt.games.isolation import Isolation
@@ -15,7 +15,6 @@ from ttt.games.othello import Othello
 from ttt.games.state import State, listed
 from ttt.games.tictactoe import TicTacToe
 from ttt.heuristics import Heuristic
-from ttt.intervals import interval
 
 
 @exercise("start", "a", "b", "pairs")
@@ -61,9 +60,8 @@ def _fair_match(attempt: Attempt, start: State) -> None:
 
 def _one_ply(heuristic: Heuristic) -> Agent:
     def agent(state: State) -> Any:
-        moves = list(state.moves())
-        values, _, _ = Walk(state, heuristic, False, float("inf"), float("inf")).run(moves, 1, 0)
-        return random.choice(best_moves(dict(zip(moves, values or []))))
+        values = root_values(list(state.moves()), 1, 0, Walk(state, heuristic, prune=False))
+        return random.choice(best_moves(values))
 
     return agent
 
@@ -83,10 +81,9 @@ def _must_beat(
     attempt: Attempt, start: State, agents: Any, rival: str, games: int, target: float, hint: str
 ) -> None:
     opening = 4 if isinstance(start, Othello) else 2
-    fixture = Fixture(start, ("yours", rival), games, opening, attempt.dice.getrandbits(32), None)
-    points = [fixture.play(agents, number).points for number in range(games)]
-    low, high = interval([(a + b) / 2 for a, b in zip(points[::2], points[1::2])])
-    if (score := sum(points) / games) < target:
+    result = friendly(start, agents[0], agents[1], games, opening, attempt.dice.getrandbits(32))
+    if (score := result.score) < target:
+        low, high = result.interval
         did = f"scored {score:.0%} (95% interval: {low:.0%} to {high:.0%})"
         cause = "is its sign right? Higher must mean better for `player`" if score < 0.15 else hint
         raise Wrong(f"In {games} games against {rival}:", did, f"{target:.0%} or more", cause)

@@ -6,7 +6,7 @@ from typing import Any
 from ttt.agents.mcts import MCTS
 from ttt.course.attempt import Attempt, Wrong, compare, exercise
 from ttt.course.checks.search import legal
-from ttt.course.puzzles import Log, Puzzle, Spot, fork, positions
+from ttt.course.puzzles import Log, Puzzle, Spot, fork, positions, true_value
 from ttt.games.state import O, X, listed, move_name
 from ttt.games.tictactoe import TicTacToe
 
@@ -90,19 +90,12 @@ def mcts(attempt: Attempt) -> None:
         raise Wrong("", did, "one path for each simulation", "it searches beyond its budget")
 
     for board in positions(TicTacToe(), attempt.dice, 12, most_room=4):
-        move, values = legal(attempt, attempt(board, 600), board), _values(board)
+        move = legal(attempt, attempt(board, 600), board)
+        values = {each: -true_value(board.play(each)) for each in board.moves()}
         if values[move] < max(values.values()):
             right = listed(m for m in values if values[m] == max(values.values()))
             cause = "it works on made-up games but not here; follow one simulation by hand"
             raise Wrong(attempt.where(), f"played {move_name(move)}", right, cause)
-
-
-def _values(state: Any) -> dict[Any, int]:
-    after = {move: state.play(move) for move in state.moves()}
-    return {
-        move: child.utility(state.player) if child.over else -max(_values(child).values())
-        for move, child in after.items()
-    }
 
 
 @exercise("root")
