@@ -137,7 +137,7 @@ def test_caution_lowers_a_networks_opinion_of_a_lone_disc():
     for move in "e6 f4 e3 f6 g5 d6 e7 f5".split():
         lone = lone.play(move)
     plan = {"rounds": 3, "games": 200, "network": shipped, "opponents": {}, "seed": 1}
-    bold, wary = (ttt.self_play(ttt.Othello(), caution=n, **plan) for n in (0, 1))
+    bold, wary = (ttt.self_play(ttt.Othello(), _caution=n, **plan) for n in (0, 1))
     assert wary.value(lone, ttt.O) < bold.value(lone, ttt.O)
     assert ttt.match(ttt.Othello(), bold, ttt.Greedy(), 20, 4, seed=1).score > 0.8
 

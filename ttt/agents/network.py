@@ -112,7 +112,8 @@ class Network(Scorer):
     def _outlook(self, states: Sequence[Any], player: int) -> list[tuple[float, float]]:
         """For `player` in each state: P(win) - P(loss), and P(draw) - P(loss)."""
         outlook = []
-        for state, row in zip(states, self.predict(states).tolist()):
+        outputs = layers.forward(self.layers, encodings.encode(states, self.encoding))
+        for state, row in zip(states, outputs.tolist()):
             # Outputs speak for the player whom the inputs put first.
             mover_first = self.encoding == "planes" or encodings.mover_started(state)
             first = mover_first != (opponent(player) == state.player)

@@ -2,11 +2,13 @@
 
 from collections import deque
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from ttt.agents.base import Agent, best_moves, has_scores
 from ttt.arena.simulate import advance, require_agent
+from ttt.games.grid import compiles
 from ttt.games.records import Game
 from ttt.games.state import Move, State, require_state, stuck
 from ttt.progress import progress
@@ -42,16 +44,7 @@ def audit(state: State, agent: Agent) -> Audit:
     """
     require_state(state)
     require_agent(agent)
-    tree = _reachable(state)
-    values: dict[State, int] = {}
-    try:  # children before their parents
-        order = list(TopologicalSorter({at: tree[at].values() for at in tree}).static_order())
-    except CycleError:
-        raise ValueError("this game can go round in circles, so it cannot be audited") from None
-    for at in order:
-        replies = (-values[child] for child in tree[at].values())
-        values[at] = at.utility(at.player) if at.over else max(replies)
-
+    tree, values = _remembered_truth(state) if compiles(state) else _truth(state)
     choices, mistakes = {}, {}
     unfinished = [at for at in tree if not at.over]
     with progress(len(unfinished), "positions") as bar:
@@ -64,6 +57,22 @@ def audit(state: State, agent: Agent) -> Audit:
                 mistakes[at] = wrong
             bar.update()
     return Audit(len(unfinished), mistakes, *_punishment(state, tree, choices, mistakes, values))
+
+
+def _truth(start: State) -> tuple[dict[State, dict[Move, State]], dict[State, int]]:
+    """Each position's children, and its value for the player to move."""
+    tree, values = _reachable(start), dict[State, int]()
+    try:  # children before their parents
+        order = list(TopologicalSorter({at: tree[at].values() for at in tree}).static_order())
+    except CycleError:
+        raise ValueError("this game can go round in circles, so it cannot be audited") from None
+    for at in order:
+        replies = (-values[child] for child in tree[at].values())
+        values[at] = at.utility(at.player) if at.over else max(replies)
+    return tree, values
+
+
+_remembered_truth = lru_cache(maxsize=1)(_truth)  # for rules that nobody is still editing
 
 
 def _reachable(start: State) -> dict[State, dict[Move, State]]:

@@ -30,7 +30,7 @@ def rebuild(name: str, folder: Path, seed: int) -> Path:
         size = {"rounds": 1100, "games": 1500, "hidden": (256, 32, 32)}
         network = self_play(Othello(), **size, checkpoint=checkpoint, seed=seed)  # type: ignore[arg-type]
         network = self_play(
-            Othello(), rounds=50, games=1500, caution=0.3, network=network, seed=seed + 1
+            Othello(), rounds=50, games=1500, _caution=0.3, network=network, seed=seed + 1
         )
     network.save(path := folder / f"{name}.npz")
     checkpoint.unlink(missing_ok=True)

@@ -46,19 +46,18 @@ def self_play(
     games: int | None = None,
     hidden: Sequence[int] = (128, 32),
     explore: float = 0.1,
-    caution: float = 0.0,
     network: Network | None = None,
     opponents: Mapping[str, Agent] | None = None,
     checkpoint: files.FilePath | None = None,
     seed: int | None = None,
+    _caution: float = 0.0,  # for the shipped Othello network's recipe; see `_labels`
 ) -> Network:
     """Learn tic-tac-toe or Othello from nothing but the rules, in `rounds` of `games` games.
 
-    A share `explore` of the moves are random. In Othello, `caution` (0 to 1) marks down positions
-    with very few discs. Given a `network` from an earlier call, it trains a copy further, with
-    smaller steps. The result's `history` is the learning curve against `opponents`, whose games
-    are not learned from. With `checkpoint`, progress is saved to that file as it goes, and the
-    same call carries on from it.
+    A share `explore` of the moves are random. Given a `network` from an earlier call, it trains a
+    copy further, with smaller steps. The result's `history` is the learning curve against
+    `opponents`, whose games are not learned from. With `checkpoint`, progress is saved to that file
+    as it goes, and the same call carries on from it.
     """
     encodings.widths(state)
     require_turn(state)
@@ -72,7 +71,6 @@ def self_play(
     for opponent in opponents.values():
         require_agent(opponent)
 
-    caution = number("caution", caution, 0, 1) * othello
     initial = [array for layer in network.layers for array in layer[:2]] if network else []
     if network:
         network._require_game(state)
@@ -82,7 +80,7 @@ def self_play(
 
     plan = {"start": repr(state), "rounds": rounds, "games": games, "explore": explore}
     plan |= {"hidden": [whole("a hidden layer's width", n, 1) for n in hidden]}
-    plan |= {"caution": caution, "from": zlib.crc32(b"".join(each.tobytes() for each in initial))}
+    plan |= {"caution": _caution, "from": zlib.crc32(b"".join(each.tobytes() for each in initial))}
     saved, arrays = _resume(checkpoint, plan, seed)
     done, seed, history = saved["done"], saved["seed"], History(saved["history"])
     learner = Learner(state, "planes", hidden, 1, seeds.derive(seed))
@@ -97,7 +95,7 @@ def self_play(
             x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
             batch, rate = int(np.clip(len(x) // 50, 128, 2048)), RATE * (1 - done / rounds)
             rate /= 4 if network else 1
-            labels, weights = _labels(x, y, state, caution)
+            labels, weights = _labels(x, y, state, _caution)
             learner.teach(x, labels, weights, batch, rate, np.random.default_rng(stream))
             done += 1
             if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:

@@ -72,11 +72,8 @@ def squares(state: Any, cell: int, scores: Mapping[Move, float] | None = None) -
         fill = style.HEAT[shades[at][1]] if at in shades else style.LINE if at in line else fill
         left, top = at[1] * cell + gap, at[0] * cell + gap
         draw.rectangle((left, top, left + cell - gap - 1, top + cell - gap - 1), fill)
-        x, y, reach = (
-            left + (cell - gap) / 2,
-            top + (cell - gap) / 2,
-            cell * (0.4 if discs else 0.25),
-        )
+        x, y = left + (cell - gap) / 2, top + (cell - gap) / 2
+        reach = cell * (0.4 if discs else 0.25)
         box, pen = (x - reach, y - reach, x + reach, y + reach), round(cell * 0.09)
         if at in shades:
             label = shades[at][0]

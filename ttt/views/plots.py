@@ -11,7 +11,7 @@ from ttt.views import style
 from ttt.views.pictures import SCALE, Picture
 
 
-def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.4) -> Any:
+def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Any:
     from matplotlib.figure import Figure
 
     axes = Figure((6.8, height), 96 * SCALE, facecolor=style.PAPER, layout="constrained").subplots()
@@ -26,6 +26,10 @@ def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.4) -> Any:
 def _finished(axes: Any) -> Picture:
     axes.figure.savefig(buffer := io.BytesIO(), format="png", facecolor=style.PAPER)
     return Picture(Image.open(buffer), axes.get_title("left"))
+
+
+def _percent(share: float, _: Any) -> str:
+    return f"{round(100 * share, 6):g}%"
 
 
 def _spread(value: Any) -> tuple[float, ...]:
@@ -65,29 +69,31 @@ def plot(
         axes.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=whole, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.10g}")
     if percent:
-        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+        axes.yaxis.set_major_formatter(_percent)
     if len(series) > 1 or reference:
-        axes.legend(frameon=False, fontsize=9, loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.figure.legend(frameon=False, fontsize=9, loc="outside lower center", ncols=5)
     return _finished(axes)
 
 
-def error_bars(scores: Mapping[str, Any], title: str | None = None) -> Picture:
-    """Each name's score with its 95% interval, from a match or from (score, low, high)."""
-    from matplotlib import ticker
+def error_bars(scores: Mapping[str, Any], title: str | None = None, *, x: str = "score") -> Picture:
+    """Each name's share with its 95% interval, from a match or from (share, low, high).
 
+    Where `x` is a score, a line marks 50%.
+    """
     names = list(scores)
     middle, low, high = np.array([_spread(value) for value in scores.values()], float).T
     if title is None:
         best = int(middle.argmax())
         clear = all(low[best] > top for index, top in enumerate(high) if index != best)
         title = f"{names[best]} leads" + ("" if clear else ", but the intervals overlap")
-    axes = _axes(title, "score, with its 95% interval", "", 1.1 + 0.28 * len(names))
+    axes = _axes(title, f"{x}, with its 95% interval", "", 1.1 + 0.28 * len(names))
     reach = np.maximum([middle - low, high - middle], 0)
     axes.errorbar(middle, range(len(names)), xerr=reach, fmt="o", capsize=3, color=style.BLUE)
-    axes.axvline(0.5, color=style.INK, linestyle="--", linewidth=1)
+    if x.startswith("score"):
+        axes.axvline(0.5, color=style.INK, linestyle="--", linewidth=1)
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)
-    axes.xaxis.set_major_formatter(ticker.PercentFormatter(1))
+    axes.xaxis.set_major_formatter(_percent)
     return _finished(axes)
 
 

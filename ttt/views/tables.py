@@ -29,7 +29,7 @@ class Table:
 
 
 def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "") -> Table:
-    """A table from {row: {column: value}}. A match shows as its score and 95% interval."""
+    """A table from {row: {column: value}}. A match, or (share, low, high), shows its interval."""
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
     body = [[_cell(name), *(_cell(row.get(c, "")) for c in columns)] for name, row in rows.items()]
     return Table([[corner, *map(_cell, columns)], *body])
@@ -38,6 +38,8 @@ def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "") -> Table:
 def _cell(value: Any) -> str:
     if hasattr(value, "interval"):
         return _with_interval(value.score, *value.interval)
+    if isinstance(value, tuple) and len(value) == 3 and all(isinstance(n, float) for n in value):
+        return _with_interval(*value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return f"{int(value):,}"
     if isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < 1e300:
@@ -55,7 +57,7 @@ def outcomes(winners: Any, lengths: Any) -> Table:
         if (which := winners == side).any() or (side >= 0 and len(winners)):
             rows[name] = {
                 "games": which.sum(),
-                "share (95% interval)": _with_interval(which.mean(), *interval(which)),
+                "share (95% interval)": (which.mean(), *interval(which)),
                 "mean length": f"{lengths[which].mean():.2f}" if which.any() else "",
             }
     return table(rows)
@@ -89,8 +91,7 @@ def tournament_html(result: Any, most_forfeits: float = 10) -> str:
             f"v {other}": f"{result.matches[name, other].score:.0%}" if other != name else "–"
             for other in result.scores
         }
-        overall = _with_interval(score, *result.intervals[name])
-        rows[name] = {"score (95% interval)": overall} | against
+        rows[name] = {"score (95% interval)": (score, *result.intervals[name]), **against}
     once = [match for (a, b), match in result.matches.items() if a < b]
     return table(rows)._repr_html_() + _forfeits(once, most_forfeits)
 
