@@ -7,14 +7,15 @@ import re
 import sys
 from pathlib import Path
 
-from benchmarks import course, speed, strength
+from benchmarks import course, speed, strength, waiting
 
 ROOT = Path(__file__).parent.parent
 TABLES = {
     "speed": speed.beside_peers,
     "endgames": speed.endgames,
     "scaling": speed.scaling,
-    "waiting": course.waiting,
+    "waiting": waiting.waiting,
+    "compiling": waiting.compiling,
     "lessons": course.lessons,
     "training": course.training,
     "class": course.class_tournament,

@@ -1,88 +1,51 @@
-"""What a student or an instructor waits for."""
+"""The lessons, their training runs, and a class's tournament."""
 
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 import psutil
 
 import ttt
-from benchmarks.speed import seconds, verdict
-from ttt.playing import opponents
+from benchmarks.timing import seconds, verdict
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 
 
-def in_fresh_process(setup, work, **env):
-    code = f"from time import perf_counter as now\n{setup}\nt = now()\n{work}\nprint(now() - t)"
-    return float(subprocess.check_output([sys.executable, "-c", code], env=os.environ | env))
-
-
-def waiting():
-    yield "wait", "seconds", "target"
-    taken = in_fresh_process("", "import ttt; ttt.play()._still()._repr_png_()")
-    yield "from `import ttt` to the first board", f"{taken:.2f}", f"1.5, {verdict(taken < 1.5)}"
-
-    for start in ("TicTacToe()", "TicTacToe(9, 5)", "Isolation()", "Othello()"):
-        state, waits = eval(start, vars(ttt)), {}
-        for name in {"monte-carlo", "alphabeta-limited", "mcts", "selfplay"} & {
-            *opponents.offered(state)
-        }:
-            setup = f"from ttt import *\nfrom ttt.playing.opponents import *\nstate = {start}"
-            with tempfile.TemporaryDirectory() as cache:
-                work = f"opponent_for({name!r}, state)(state)"
-                waits[name] = in_fresh_process(setup, work, NUMBA_CACHE_DIR=cache)
-        name = max(waits, key=waits.get)
-        label = f"slowest first reply with nothing compiled, `{start}`: {name}"
-        yield label, f"{waits[name]:.1f}", f"5, {verdict(waits[name] < 5)}"
-
-    boards = [
-        ttt.TicTacToe(n, k, r)
-        for n in range(3, 8)
-        for k in {3, min(n, 4), n}
-        for r in (False, True)
-    ]
-    waits = {}
-    for start in [*boards, ttt.Isolation(4), ttt.Isolation(), ttt.Othello(4), ttt.Othello()]:
-        states = ttt.simulate(start, 1, seed=0)[0].states[:-1]
-        for name in {opponents.feasible(name, start)[0] for name in opponents.offered(start)[1:]}:
-            agent = opponents.opponent_for(name, start)
-            agent(states[-1])
-            waits[name] = max(waits.get(name, 0), seconds(lambda a=agent, s=states: a(s[1])))
-    name = max(waits, key=waits.get)
-    label = f"slowest warm reply on any board up to 7×7, or Othello: {name}"
-    yield label, f"{waits[name]:.2f}", f"1, {verdict(waits[name] < 1)}"
+def run_lesson(path):
+    """Its seconds, and the most memory that its kernel and workers held at once, in GB."""
+    code = "import sys, nbformat, nbclient; nbclient.execute(nbformat.read(sys.argv[1], 4))"
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-c", code, path], stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_info().rss for p in process.children(recursive=True)))
+        time.sleep(0.1)
+    assert process.returncode == 0, f"{path.name} failed"
+    return time.perf_counter() - began, peak / 1e9
 
 
 def lessons():
-    yield "lesson", "seconds", "peak memory"
-    times = {}
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
-        code = "import sys, nbformat, nbclient; nbclient.execute(nbformat.read(sys.argv[1], 4))"
-        began, peak = time.perf_counter(), 0
-        process = psutil.Popen([sys.executable, "-c", code, path], stderr=subprocess.DEVNULL)
-        while process.poll() is None:
-            try:
-                peak = max(peak, sum(p.memory_info().rss for p in process.children(recursive=True)))
-            except psutil.Error:
-                pass
-            time.sleep(0.2)
-        assert process.returncode == 0, f"{path.name} failed"
-        times[int(path.name[:2])] = taken = time.perf_counter() - began
-        yield path.stem, f"{taken:.0f}", f"{peak / 1e9:.2f} GB"
-    groups = {
-        "00 to 05, and 08": ([*range(6), 8], 180),
-        "09 and 10": ([9, 10], 120),
-        "all": (times, 300),
-    }
-    for name, (numbers, limit) in groups.items():
-        total = sum(times[number] for number in numbers)
-        yield name, f"{total:.0f} (target {limit}, {verdict(total < limit)})", ""
+    yield "lesson", "seconds, compiling as it goes", "seconds, compiled", "target", "peak GB"
+    paths = sorted(NOTEBOOKS.glob("*.ipynb"))
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+        cold, warm = ([run_lesson(path) for path in paths] for _ in range(2))
+    rows = [(path.stem, [n], {6: 60, 7: 60}.get(n)) for n, path in enumerate(paths)]
+    rows += [("00 to 05, and 08", [*range(6), 8], 180), ("09 and 10", [9, 10], 120)]
+    for name, numbers, limit in [*rows, ("all eleven", range(11), 300)]:
+        first, later = (sum(run[n][0] for n in numbers) for run in (cold, warm))
+        peak = max(run[n][1] for n in numbers for run in (cold, warm))
+        target = f"{limit}, {verdict(later < limit)}" if limit else ""
+        memory = f"{peak:.2f}" + f" (target 2, {verdict(peak < 2)})" * (len(numbers) == 11)
+        yield name, f"{first:.0f}", f"{later:.0f}", target, memory
 
 
 def lesson_code(name, until):
@@ -92,25 +55,28 @@ def lesson_code(name, until):
 
 
 def training():
-    yield "lesson 08's network, on the same games", "seconds", "validation loss"
+    yield "lesson 08's network, on the same games", "seconds", "validation loss", "target"
     names = {}
-    exec("\n".join(lesson_code("08_network.ipynb", "def one_hot")), names)
-    labels = names["train_labels"]
-    recipes = {
-        "the published recipe: digits, RMSprop, 100 epochs of batches of 100": (
-            "digits",
-            100,
-            100,
-            "rmsprop",
-        ),
-        "the lesson's first: digits, Adam": ("digits", len(names["history"]["loss"])),
-        "the lesson's second: one-hot, Adam": ("one_hot", len(names["better"]["loss"])),
-    }
-    for name, (encoding, *settings) in recipes.items():
+    with redirect_stdout(None):
+        exec("\n".join(lesson_code("08_network.ipynb", "def one_hot")), names)
+
+    def train(encoding, *settings):
         x, held = (names[encoding](names[f"{part}_states"]) for part in ("train", "valid"))
         model, began = names["new_model"](x.shape[1]), time.perf_counter()
-        history = names["fit"](model, x, labels, (held, names["valid_labels"]), *settings)
-        yield name, f"{time.perf_counter() - began:.0f}", f"{history['val_loss'][-1]:.4f}"
+        validation = held, names["valid_labels"]
+        history = names["fit"](model, x, names["train_labels"], validation, *settings)
+        return time.perf_counter() - began, history["val_loss"][-1]
+
+    time_to_beat, loss_to_beat = train("digits", 100, 100, "rmsprop")
+    yield "the published recipe", f"{time_to_beat:.0f}", f"{loss_to_beat:.4f}", ""
+    for name, encoding, history in [
+        ("the lesson's first try, with digits", "digits", "history"),
+        ("the lesson's network, with one-hot inputs", "one_hot", "better"),
+    ]:
+        runs = [train(encoding, len(names[history]["loss"])) for _ in range(3)]
+        taken, loss = map(statistics.median, zip(*runs))
+        met = verdict(taken <= time_to_beat / 10 and loss <= loss_to_beat)
+        yield name, f"{taken:.1f}", f"{loss:.4f}", f"{met}: {time_to_beat / taken:.0f}× as fast"
 
 
 def self_play_seeds():

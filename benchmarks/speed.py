@@ -2,35 +2,22 @@
 
 import os
 import random
-import statistics
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import ttt
 from benchmarks import peers
+from benchmarks.timing import medians, seconds, verdict
 
 SMALL, OPEN, OTHELLO = ttt.TicTacToe(), ttt.TicTacToe(7, 4), ttt.Othello()
 
 
-def seconds(work):
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
-def rates(*jobs, repeats=5):
-    """The median rate of each (amount, work). They take turns, so that drift hits all alike."""
-    times = [[seconds(work) for _, work in jobs] for _ in range(repeats + 1)][1:]
-    return [amount / statistics.median(taken) for (amount, _), taken in zip(jobs, zip(*times))]
-
-
-def verdict(met):
-    return "met" if met else "**missed**"
-
-
 def row(work, target, ours, others):
-    mine, *theirs = rates(ours, *others.values())
+    """`ours` and each of the `others` is an amount, and the work that does that much."""
+    amounts, jobs = zip(ours, *others.values())
+    mine, *theirs = (amount / taken for amount, taken in zip(amounts, medians(*jobs)))
     listed = "; ".join(f"{name} {rate:,.0f}" for name, rate in zip(others, theirs))
     ratio = mine / max(theirs)
     return (
@@ -102,9 +89,9 @@ def beside_peers():
 def endgames():
     """Needs the FFO's fforum-*.obf files, in the folder that FFO_DIR names."""
     yield "exact search", "ttt", "GRhino", "target"
-    ttt.solve(SMALL), ttt.solve(ttt.Othello(4))
+    ttt.solve(ttt.Othello(4))
     for size, limit in (4, 1), (5, 60):
-        taken = seconds(lambda size=size: ttt.solve(ttt.TicTacToe(size, 4)))
+        [taken] = medians(lambda size=size: ttt.solve(ttt.TicTacToe(size, 4)))
         yield f"{size}×{size}, k=4", f"{taken:.3g} s", "", f"{limit} s, {verdict(taken < limit)}"
     files = sorted(Path(os.environ.get("FFO_DIR", "../shared/data")).glob("fforum-*.obf"))
     lines = [line for file in files for line in file.read_text().splitlines() if line.strip()][:44]
@@ -120,7 +107,7 @@ def endgames():
     chosen = [i for i, state in enumerate(states) if 16 <= (state.board == 0).sum() <= 19]
     with peers.GRhino("-m", 2, "-w", 20, "-e", 20) as engine:
         theirs = sum(seconds(lambda i=i: engine(states[i])) for i in chosen)
-    ours = sum(times[i] for i in chosen)
+    [ours] = medians(lambda: [ttt.solve(states[i]) for i in chosen])
     target = f"20×, {verdict(theirs / ours >= 20)}: {theirs / ours:.0f}×"
     yield (
         f"the {len(chosen)} with 16 to 19 empty squares",
@@ -131,24 +118,26 @@ def endgames():
 
 
 def scaling():
-    yield "ten times the", "time", "peak memory"
+    yield "ten times the", "time", "peak memory", "target"
 
-    def tournament(games):
-        return ttt.tournament(ttt.Isolation(), dict.fromkeys("abcd", ttt.Random()), games)
+    def tournament(agents, games):
+        entries = {str(n): ttt.AlphaBeta(2) for n in range(agents)}
+        return ttt.tournament(ttt.Isolation(), entries, games, opening=2)
 
     jobs = {
-        "simulated games": (100_000, lambda n: ttt.simulate(OPEN, n)),
-        "Monte Carlo trials": (100_000, lambda n: ttt.MonteCarlo(n)(OPEN)),
-        "games in a tournament": (40, tournament),
+        "simulated games, from 100,000": (lambda n: ttt.simulate(OPEN, n), 100_000, 1_000_000),
+        "Monte Carlo trials, from 100,000": (lambda n: ttt.MonteCarlo(n)(OPEN), 100_000, 1_000_000),
+        "MCTS simulations, from 10,000": (lambda n: ttt.MCTS(n)(OTHELLO), 10_000, 100_000),
+        "games in each match, from 200": (lambda n: tournament(3, n), 200, 2000),
+        "matches in a tournament, from 21": (lambda n: tournament(n, 20), 7, 21),
     }
-    for name, (usual, work) in jobs.items():
-        small, large = rates(
-            (1, lambda n=usual, w=work: w(n)), (1, lambda n=usual, w=work: w(10 * n)), repeats=3
-        )
+    for name, (work, *sizes) in jobs.items():
+        small, large = medians(*(partial(work, size) for size in sizes))
         peaks = []
-        for amount in (usual, 10 * usual):
+        for size in sizes:
             tracemalloc.start()
-            work(amount)
+            work(size)
             peaks.append(tracemalloc.get_traced_memory()[1])
             tracemalloc.stop()
-        yield name, f"{small / large:.1f}×", f"{peaks[1] / peaks[0]:.1f}×"
+        ratios = round(large / small, 1), round(peaks[1] / peaks[0], 1)
+        yield name, *(f"{ratio}×" for ratio in ratios), f"10×, {verdict(max(ratios) <= 10)}"

@@ -4,7 +4,7 @@ import random
 
 import ttt
 from benchmarks.peers import GRhino
-from benchmarks.speed import verdict
+from benchmarks.timing import verdict
 from tests.helpers import exact_chances
 from ttt import heuristics
 from ttt.playing import opponents
@@ -62,9 +62,10 @@ def searching(seconds, endgame):
 
 def equal_time():
     yield HEAD
-    rival = ttt.AlphaBeta(seconds=0.02, endgame=14)
-    result = ttt.match(OTHELLO, searching(0.02, 14), rival, 100, 6, SEED)
-    yield scored("against `phased`, 0.02 s a move and the solver for both", result, 0.6)
+    for seconds, endgame, games in (0.02, 14, 400), (0.1, 16, 200):
+        rival = ttt.AlphaBeta(seconds=seconds, endgame=endgame)
+        result = ttt.match(OTHELLO, searching(seconds, endgame), rival, games, 6, SEED, workers=2)
+        yield scored(f"against `phased`, {seconds} s a move and the solver for both", result, 0.6)
 
 
 def against_grhino(name, agent, level, games, target):

@@ -1,0 +1,74 @@
+"""How long a click waits: for the first board, for the compiler, and for an opponent."""
+
+import statistics
+import tempfile
+
+import ttt
+from benchmarks.timing import in_fresh_process, seconds, verdict
+from ttt.playing import opponents
+
+FIRST_BOARD = """
+import time
+began = time.perf_counter()
+import ttt
+ttt.play()._still()._repr_png_()
+print(time.perf_counter() - began)
+"""
+# The library's clock stands still while Numba is imported, compiles, or loads from its cache.
+OFF_THE_CLOCK = """
+import time
+from contextlib import suppress
+from ttt import *
+from ttt import clock
+state = {start}
+{work}
+print(time.perf_counter() - clock.now())
+"""
+GAMES = "TicTacToe()", "TicTacToe(9, 5)", "Isolation()", "Othello()"
+FIRST_CALLS = {
+    "random games": ("simulate(state, 1)", GAMES),
+    "Monte Carlo": ("MonteCarlo(1)(state)", (*GAMES[:2], GAMES[3])),
+    "alpha-beta and minimax": ("AlphaBeta(1)(state)", GAMES),
+    "tree search": ("MCTS(1)(state)", GAMES),
+    "the solver": ("with suppress(TimeoutError): solve(state, seconds=1e-6)", GAMES),
+    "alpha-beta with a network": (
+        "AlphaBeta(1, load_network('othello-selfplay').value)(state)",
+        GAMES[3:],
+    ),
+}
+
+
+def compiling(repeats=3):
+    yield "first call: seconds to compile (and later, to load)", *(f"`{game}`" for game in GAMES)
+    longest = 0
+    for name, (work, games) in FIRST_CALLS.items():
+        cells = dict.fromkeys(GAMES, "")
+        for start in games:
+            code, cold, warm = OFF_THE_CLOCK.format(start=start, work=work), [], []
+            for _ in range(repeats):
+                with tempfile.TemporaryDirectory() as cache:
+                    for times in cold, warm:
+                        times.append(in_fresh_process(code, NUMBA_CACHE_DIR=cache))
+            longest = max(longest, statistics.median(cold))
+            cells[start] = f"{statistics.median(cold):.1f} ({statistics.median(warm):.1f})"
+        yield name, *cells.values()
+    yield f"the longest is {longest:.1f} (target 5, {verdict(longest < 5)})", *[""] * len(GAMES)
+
+
+def waiting():
+    yield "wait", "seconds", "target"
+    taken = statistics.median(in_fresh_process(FIRST_BOARD) for _ in range(5))
+    yield "from `import ttt` to the first board", f"{taken:.2f}", f"1.5, {verdict(taken < 1.5)}"
+
+    rules = [(n, k, r) for n in range(3, 8) for k in {3, min(n, 4), n} for r in (False, True)]
+    starts = [ttt.TicTacToe(*each) for each in rules]
+    waits = {}
+    for start in [*starts, ttt.Isolation(4), ttt.Isolation(), ttt.Othello(4), ttt.Othello()]:
+        states = ttt.simulate(start, 1, seed=0)[0].states[:-1]
+        for name in {opponents.feasible(name, start)[0] for name in opponents.offered(start)[1:]}:
+            agent = opponents.opponent_for(name, start)
+            agent(states[-1]), agent(states[1])  # the solver, and then the search
+            waits[name] = max(waits.get(name, 0), seconds(lambda a=agent, s=states: a(s[1])))
+    name = max(waits, key=waits.get)
+    label = f"the slowest warm reply, on any board up to 7×7 or in Othello (`{name}`)"
+    yield label, f"{waits[name]:.2f}", f"1, {verdict(waits[name] < 1)}"
