@@ -68,7 +68,7 @@ def training():
         return time.perf_counter() - began, history["val_loss"][-1]
 
     time_to_beat, loss_to_beat = train("digits", 100, 100, "rmsprop")
-    yield "the published recipe", f"{time_to_beat:.0f}", f"{loss_to_beat:.4f}", ""
+    yield "the long recipe", f"{time_to_beat:.0f}", f"{loss_to_beat:.4f}", ""
     for name, encoding, history in [
         ("the lesson's first try, with digits", "digits", "history"),
         ("the lesson's network, with one-hot inputs", "one_hot", "better"),

@@ -7,6 +7,7 @@ from benchmarks.peers import GRhino
 from benchmarks.timing import verdict
 from tests.helpers import exact_chances
 from ttt import heuristics
+from ttt.intervals import written
 from ttt.playing import opponents
 
 OTHELLO, SEED = ttt.Othello(), 7002
@@ -14,16 +15,9 @@ HEAD = "match", "games", "won, drawn, lost", "score (95% interval)", "target"
 
 
 def scored(name, result, target=None):
-    low, high = result.interval
     record = f"{result.wins}, {result.draws}, {result.losses}"
     goal = f"{target:.0%}, {verdict(result.score >= target)}" if target else ""
-    return (
-        name,
-        f"{len(result.points):,}",
-        record,
-        f"{result.score:.1%} ({low:.1%} to {high:.1%})",
-        goal,
-    )
+    return (name, f"{len(result.points):,}", record, written(result.score, *result.interval), goal)
 
 
 def tictactoe():

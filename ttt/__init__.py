@@ -1,6 +1,6 @@
 """The library behind the course: games, agents, experiments, training, and a board to play on."""
 
-from ttt import heuristics
+from ttt import heuristics, views
 from ttt.agents.base import Greedy, Random
 from ttt.agents.mcts import MCTS
 from ttt.agents.minimax import AlphaBeta, Minimax
@@ -26,5 +26,5 @@ __all__ = [
     "DRAW", "MCTS", "PASS", "AlphaBeta", "Greedy", "Isolation", "Minimax", "MonteCarlo", "Network",
     "O", "Othello", "Perfect", "Random", "Special", "State", "TicTacToe", "X", "audit", "check",
     "heuristics", "interval", "load_network", "match", "play", "read_games", "self_play",
-    "simulate", "solve", "tournament", "train",
+    "simulate", "solve", "tournament", "train", "views",
 ]  # fmt: skip

@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from ttt.agents.network import load_network
+from ttt.games.notation import SIDES
 from ttt.games.state import O, X, opponent
 from ttt.learning import recipes
 from ttt.playing import console, opponents
 from ttt.playing.sitting import Sitting
-
-SIDES = {"x": X, "o": O, "black": X, "white": O}
 
 
 def _game(name: str) -> str:

@@ -15,7 +15,12 @@ def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """`value` as a float, provided that it is finite and from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Real)
+        or not value < 1e308
+        or value <= -1e308
+    ):
         raise ValueError(f"{name} must be a finite number, not {value!r}")
     if not low <= float(value) <= high:
         span = f"{low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"

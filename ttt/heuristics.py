@@ -19,7 +19,7 @@ from ttt.games.isolation import Isolation
 from ttt.games.othello import Othello
 from ttt.games.state import State, opponent, require_state
 from ttt.games.tictactoe import TicTacToe
-from ttt.kernels.judges import Weighted
+from ttt.kernels import judges
 
 __all__ = [
     "aggressive", "center", "corners", "defensive", "discs", "discs_and_moves", "features",
@@ -32,6 +32,8 @@ Weight = float | Sequence[float]
 
 class _Weighted:
     """A heuristic as data: for each game that it knows, the weights for a size of board."""
+
+    weights: dict[str, tuple[float, ...]]  # only `phased` has these, as `weighted` takes them
 
     def __init__(self, name: str, doc: str, games: dict[type, Callable[[int], Any]]) -> None:
         self.__name__, self.__doc__, self._games = name, doc, games
@@ -57,7 +59,7 @@ class _Weighted:
 
     def _judge(self, state: GridState[Any]) -> Any:
         if (key := (type(state), state.size)) not in self._judges:
-            self._judges[key] = Weighted(np.array(self._weights(state)))
+            self._judges[key] = judges.Weighted(np.array(self._weights(state)))
         return self._judges[key]
 
     def __repr__(self) -> str:
@@ -136,12 +138,7 @@ def features(state: Othello, player: int) -> dict[str, int]:
     return {name: side * (a - b) for name, a, b in zip(othello.FEATURES, mine, theirs)}
 
 
-@cache
-def _fitted(size: int) -> Any:
-    text = files("ttt.models").joinpath("phased.json").read_text(encoding="utf-8")
-    return _Discs(**json.loads(text))(size)
-
-
+_FITTED = json.loads(files("ttt.models").joinpath("phased.json").read_bytes())
 _QUARTER = [
     [1.00, -0.25, 0.10, 0.05],
     [-0.25, -0.25, 0.01, 0.01],
@@ -189,8 +186,9 @@ weighted_squares = _Weighted(
 phased = _Weighted(
     "phased",
     "The log-odds of a win: all the features, with weights fitted to simulated games.",
-    {Othello: _fitted},
+    {Othello: _Discs(**_FITTED)},
 )
+phased.weights = {name: tuple(knots) for name, knots in _FITTED.items()}
 
 
 def default(state: State) -> Heuristic:

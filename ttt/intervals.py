@@ -21,3 +21,13 @@ def interval(results: Any) -> tuple[float, float]:
     variance = (np.square(results).sum() + Z**2 / 2) / count - mean**2
     margin = Z * np.sqrt(variance / count)
     return max(0.0, float(mean - margin)), min(1.0, float(mean + margin))
+
+
+def paired(points: Any) -> tuple[float, float]:
+    """The two games of an opening are not independent, so each pair counts as one result."""
+    return interval(points.reshape(-1, 2).mean(axis=1))
+
+
+def written(share: float, low: float, high: float) -> str:
+    """A share and its interval, as the whole course writes them: 58.5% (56.3 to 60.6)."""
+    return f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})"

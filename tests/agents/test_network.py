@@ -133,3 +133,30 @@ def test_a_network_refuses_another_game(state):
     for agent in (network, ttt.AlphaBeta(2, network.value)):
         with pytest.raises(ValueError, match="plays TicTacToe"):
             agent(state)
+
+
+def test_a_costly_network_looks_at_the_clock_more_often(monkeypatch):
+    network = invented(ttt.Othello(), "planes", (256, 1024, 1024, 1), "relu")
+    agent, looks = ttt.AlphaBeta(4, network.value), []
+    agent(ttt.Othello())
+    monkeypatch.setattr("ttt.clock.now", lambda: looks.append(1) or 0.0)
+    assert agent.search(ttt.Othello()).nodes < 16 * len(looks)
+
+
+def test_weights_cannot_be_edited_behind_the_kernels_copy():
+    network = ttt.load_network(SHIPPED[0])
+    with pytest.raises(ValueError, match="read-only"):
+        network.layers[0].weights[0] = 0
+    assert network.predict([]).shape == (0, 3)
+
+
+@given(
+    st.sampled_from(["format", "game", "rules", "encoding", "rule", "activations"]),
+    st.none() | st.integers(2) | st.text(max_size=4) | st.lists(st.integers() | st.just("relu")),
+)
+def test_a_wrong_description_is_refused(tmp_path_factory, field, value):
+    saved = dict(np.load(ROOT / "ttt/models/tictactoe-selfplay.npz"))
+    saved["about"] = json.dumps(json.loads(saved["about"].item()) | {field: value})
+    np.savez(path := tmp_path_factory.mktemp("wrong") / "a.npz", **saved)
+    with pytest.raises(ValueError, match="not a usable network"):
+        ttt.load_network(path)

@@ -1,4 +1,6 @@
 import math
+import random
+from dataclasses import dataclass
 
 import pytest
 
@@ -23,8 +25,9 @@ def test_compiled_and_plain_searches_agree_node_for_node(start, heuristic, depth
         truth = ttt.Minimax(depth, plain(heuristic)).scores(state)
         for kind, extra in (ttt.Minimax, {}), (ttt.AlphaBeta, {}), (ttt.AlphaBeta, {"nodes": 150}):
             fast, slow = (kind(depth, each, **extra) for each in (heuristic, plain(heuristic)))
-            a, b = fast.search(state), slow.search(state)
-            assert (a.nodes, a.depth) == (b.nodes, b.depth) and a.value == pytest.approx(b.value)
+            a, b = (random.seed(1) or agent.search(state) for agent in (fast, slow))
+            assert (a.move, a.nodes, a.depth) == (b.move, b.nodes, b.depth)
+            assert a.value == pytest.approx(b.value)
             if not extra:
                 assert fast.scores(state) == pytest.approx(truth) == slow.scores(state)
                 assert truth[a.move] == pytest.approx(max(truth.values()))
@@ -36,10 +39,7 @@ def test_compiled_and_plain_searches_agree_node_for_node(start, heuristic, depth
 )
 def test_no_blunders(agent, reverse):
     start = ttt.TicTacToe(reverse=reverse)
-    for each in (
-        agent,
-        lambda state: agent(state),
-    ):  # by its scores, and by the moves that it makes
+    for each in agent, lambda state: agent(state):  # by its scores, and by the moves that it makes
         report = ttt.audit(start, each)
         assert (report.positions, report.blunders, report.game) == (4520, [], None)
 
@@ -189,3 +189,38 @@ def test_the_stop_button_ends_compiled_work(work, press_stop):
 def test_bad_use_names_the_cause(call, why):
     with pytest.raises((ValueError, TypeError), match=why):
         eval(call, vars(ttt))
+
+
+@dataclass(frozen=True)
+class Countdown(ttt.State):
+    left: int = 3
+    player: int = ttt.X
+    takes = (1, 2)
+
+    @property
+    def winner(self):
+        return None if self.left else 3 - self.player
+
+    def moves(self):
+        return [take for take in self.takes if take <= self.left]
+
+    def play(self, move):
+        return Countdown(self.left - move, 3 - self.player)
+
+
+def test_perfect_follows_an_edit_to_a_students_rules(monkeypatch):
+    assert ttt.Perfect().scores(Countdown(4))[1] == 1
+    monkeypatch.setattr(Countdown, "takes", (1, 2, 3))
+    assert ttt.Perfect().scores(Countdown(4))[1] == -1
+
+
+@pytest.mark.parametrize("agent", [ttt.Minimax(), ttt.AlphaBeta(), ttt.MCTS(), ttt.Perfect()])
+def test_every_searcher_names_a_forgotten_draw(agent, monkeypatch):
+    monkeypatch.setattr(Countdown, "takes", (2,))
+    with pytest.raises(ValueError, match="draw forgotten"):
+        agent(Countdown(5))
+
+
+def test_the_endgame_solver_refuses_a_budget_that_it_cannot_keep():
+    with pytest.raises(ValueError, match="no budget of nodes"):
+        ttt.AlphaBeta(nodes=100, endgame=32)

@@ -1,37 +1,19 @@
 import csv
 import json
-import pickle
 import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.course.test_entries import RANDOM, notebook
 from tests.helpers import ROOT
 from ttt.__main__ import main
 from ttt.course import contest
-from ttt.course.entries import read_folder
-
-RANDOM = "import random\n\ndef agent(state):\n    return random.choice(state.moves())\n"
-
-
-def notebook(*cells):
-    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
 
 
 def play(folder, out, *flags):
-    terms = [
-        "--game",
-        "othello",
-        "--size",
-        "6",
-        "--games",
-        "2",
-        "--seconds",
-        "1",
-        "--out",
-        str(out),
-    ]
+    terms = [*"--game othello --size 6 --games 2 --seconds 1 --out".split(), str(out)]
     assert main(["tournament", str(folder), *terms, *flags]) == 0
     with open(out / "standings.csv", encoding="utf-8-sig") as file:
         return {row["name"]: row for row in csv.DictReader(file)}
@@ -84,25 +66,6 @@ def test_a_class_with_every_kind_of_trouble(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().err.count("is left out") == 6
 
 
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["T = {}", "def fill():\n    T[0] = 7", "fill()", "def agent(s):\n    return T[0]"],
-        ["T = []", "def fill(t):\n    t.append(7)", "fill(T)", "def agent(s):\n    return T[0]"],
-        ["n = 7", "def agent(s):\n    return n", "for agent in [1 / 0]:\n    print(agent)"],
-        [
-            "%time n = 7\nprint?",
-            "def agent(s):\n    return n",
-            "def test(a):\n    1 / 0\ntest(agent)",
-        ],
-        ["n = 7", "from __future__ import annotations\ndef agent(s: Later):\n    return n"],
-    ],
-)
-def test_a_notebooks_agent_gets_what_it_needs_and_no_more(cells, tmp_path):
-    (tmp_path / "a.ipynb").write_text(notebook(*cells))
-    assert pickle.loads(pickle.dumps(read_folder(tmp_path)[0]["a"]))(None) == 7
-
-
 def test_a_rerun_plays_only_what_is_missing_or_changed(tmp_path, capsys):
     (folder := tmp_path / "class").mkdir()
     for name in "abcd":
@@ -122,12 +85,13 @@ def test_a_rerun_plays_only_what_is_missing_or_changed(tmp_path, capsys):
         assert play(folder, tmp_path / "dask", *flags) == whole
 
 
-@given(
-    st.integers(0, 120), st.binary(max_size=4), st.booleans(), st.sampled_from([".py", ".ipynb"])
-)
-def test_a_damaged_entry_is_kept_or_reported(tmp_path_factory, at, junk, cut, suffix):
-    clean = (RANDOM if suffix == ".py" else notebook(RANDOM)).encode()
-    folder = tmp_path_factory.mktemp("damaged")
-    (folder / f"a{suffix}").write_bytes(clean[:at] + junk + (b"" if cut else clean[at:]))
-    entries, problems = read_folder(folder)
-    assert [*entries, *problems] == ["a"]
+@given(st.integers(0, 10_000), st.integers(0, 7))
+def test_a_damaged_journal_line_is_never_believed(tmp_path_factory, at, bit):
+    line = {"format": 1, "key": "12", "names": ["a", "b"], "games": [[1.0, None], [0.5, "why"]]}
+    data = bytearray(json.dumps(line | {"check": contest._checksum(line)}).encode())
+    (path := tmp_path_factory.mktemp("journal") / "matches.jsonl").write_bytes(data)
+    clean = contest._journal(path)
+    data[at % len(data)] ^= 1 << bit
+    path.write_bytes(data)
+    assert clean == {"12": [(1.0, (), None), (0.5, (), "why")]}
+    assert contest._journal(path) in ({}, clean)

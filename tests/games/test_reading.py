@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ttt
+from tests.helpers import random_states
 
 SHORTEST = "e6f4e3f6g5d6e7f5c5"
 DRAWN = (
@@ -45,6 +46,7 @@ def read(tmp_path):
         "X.. .O. ...", "x--/-o-/---", "X...O....", " X . .\r\n . O .\r\n\r\n . . .\r\n",
         "\ufeffX,.,.\n.,O,.\n.,.,.", "My position\nX..\n.O.\n...", "X.. .O. ... x; a remark",
         "X|.|.\n-+-+-\n.|O|.\n-+-+-\n.|.|.", "  a b c\n1 X . . 1\n2 . O . 2\n3 . . . 3\nX to move",
+        "X | . | .\n---------\n. | O | .\n---------\n. | . | .", "Board 2: X.. .O. ...",
     ],
 )  # fmt: skip
 def test_boards_in_any_form(text):
@@ -78,6 +80,8 @@ def test_a_garbled_board_is_read_or_refused(text):
         SHORTEST, SHORTEST.upper() + "\r\n\r\n", "\ufeffMy games, 2021\n\n" + SHORTEST, PGN,
         "1. e6 f4 2. e3 f6 3. g5 d6 4. e7 f5 5. c5 64-0", "e6,f4;e3\tf6 g5-d6 e7 f5 c5 pass pass",
         "1.e6 2.f4 3.e3 4.f6 5.g5 6.d6 7.e7 8.f5 9.c5", f'"{SHORTEST}",,', PGN.replace("\n", "\r"),
+        f"Game #1: {SHORTEST}", f"#1 {SHORTEST} # quick", f'% [Event "old"]\n{PGN}',
+        f'# from [Event "x"]\n{SHORTEST}', f"\ufeff\n\ufeff{SHORTEST}",
     ],
 )  # fmt: skip
 def test_records_in_any_form(read, text):
@@ -96,8 +100,29 @@ def test_passes_may_be_written_or_not(read):
         assert (again.winners == games.winners).all()
 
 
-def test_the_side_to_move_may_come_first():
-    assert ttt.TicTacToe.from_text("O to move\n...\n...\n...") == ttt.TicTacToe(first=ttt.O)
+@pytest.mark.parametrize("words", ["O to move", "O's turn", "Turn: O", "To move: O", "; O to play"])
+def test_the_side_to_move_may_come_first_or_last(words):
+    for text in f"{words}\nO..\n...\n..X", f"O..\r\n...\r\n..X\r\n{words}\r\n":
+        assert ttt.TicTacToe.from_text(text) == ttt.TicTacToe(first=ttt.O).play("a1").play("c3")
+
+
+@given(st.sampled_from([ttt.TicTacToe(12), ttt.Isolation(), ttt.Othello()]), st.data())
+def test_a_printed_board_survives_retyping_and_is_never_misread_when_cut(start, data):
+    state = data.draw(st.sampled_from(random_states(start, 1)))
+    case = data.draw(st.sampled_from([str.upper, str.lower]))
+    text = case(str(state)).replace("\n", data.draw(st.sampled_from(["\r\n", "  \n\n"])))
+    assert type(start).from_text(text) == state
+    with suppress(ValueError):
+        cut = type(start).from_text(text[: data.draw(st.integers(0, len(text)))], state.player)
+        assert cut == state
+
+
+@given(st.integers(0, 99), st.sampled_from(["", " ", ", "]), st.sampled_from(["\n", "\r\n\r\n"]))
+def test_written_games_come_back_whole(tmp_path_factory, seed, gap, end):
+    games = ttt.simulate(ttt.Othello(), 3, seed=seed)
+    path = tmp_path_factory.mktemp("written") / "games.txt"
+    path.write_bytes(end.join(str(game).upper().replace(" ", gap) for game in games).encode())
+    assert list(ttt.read_games(path)) == list(games)
 
 
 def test_draws_tags_and_unfinished_games(read):
@@ -114,6 +139,7 @@ def test_draws_tags_and_unfinished_games(read):
         ("f5 d66 c3", "a.txt", "'d66' is not a move"),
         ("f5d6\n56 64 33", "a.txt", "no move such as"),
         ("f 5 d 6\nf5", "a.txt", "is not a move"),
+        ("x5d6\nf5f6", "a.txt", "x5 is off the"),
         ("f5 pass", "a.txt", "ply 2: you may not pass"),
         (f"{SHORTEST}a1", "a.txt", "the game is over"),
         ("", "a.txt", "no games"),

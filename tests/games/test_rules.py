@@ -112,3 +112,9 @@ def test_an_illegal_move_says_why(state, move, why):
 def test_bad_rules_are_refused(call, why):
     with pytest.raises(ValueError, match=why):
         eval(call, vars(ttt))
+
+
+def test_a_winner_from_an_array_is_a_player():
+    games = ttt.simulate(ttt.Othello(), 20, seed=0)
+    for game, winner in zip(games, games.winners):
+        assert not winner or game.states[-1].discs(winner) > game.states[-1].discs(3 - winner)

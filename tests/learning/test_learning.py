@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import ttt
 from tests.helpers import exact_chances, unfinished
 from ttt import learning
 from ttt.agents.encodings import encode
-from ttt.learning import phased, selfplay
+from ttt.learning import checkpoints, phased, selfplay
 from ttt.learning.learner import Learner, symmetries
 
 START = ttt.TicTacToe()
@@ -144,3 +146,17 @@ def test_caution_lowers_a_networks_opinion_of_a_lone_disc():
 
 def test_fitting_finds_that_x_squares_are_bad():
     assert max(phased.fit(rounds=1, games=400)["x_squares"][2:5]) < 0
+
+
+@given(st.floats(0, 1), st.binary(max_size=4), st.booleans())
+def test_a_damaged_checkpoint_is_refused_or_unharmed(tmp_path_factory, where, junk, cut):
+    path, arrays = tmp_path_factory.mktemp("damaged") / "run", [np.arange(n) for n in (1, 2, 3)]
+    checkpoints.save(path, {"plan": {}, "seed": 1, "done": 2, "history": []}, arrays)
+    at = int(where * len(data := path.read_bytes()))
+    path.write_bytes(data[:at] + junk + (b"" if cut else data[at + len(junk) :]))
+    try:
+        run, found = checkpoints.resume(path, {}, 1)
+    except ValueError as error:
+        assert "is damaged" in str(error)
+    else:
+        assert run["done"] == 2 and [a.tolist() for a in found] == [a.tolist() for a in arrays]

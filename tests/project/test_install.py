@@ -86,3 +86,40 @@ def test_a_stored_lesson_reads_well_without_a_kernel(path):
         r"\]\(([^)]+)\)", " ".join(c.source for c in lesson.cells if c.cell_type == "markdown")
     ):
         assert (path.parent / link).exists()
+
+
+STOPPED_WHILE_IMPORTING = """
+import signal, sys, ttt
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pending = [{module!r}]
+def press_stop(event, details):
+    if event == "import" and details[0] in pending:
+        pending.clear()
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(press_stop)
+try:
+    {work}
+except KeyboardInterrupt:
+    {work}
+    print("recovered")
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "work"),
+    [
+        ("numba.core.dispatcher", "ttt.AlphaBeta()(ttt.TicTacToe())"),
+        ("matplotlib.axes", "ttt.views.error_bars({'a': (0.5, 0.4, 0.6)})"),
+        ("ipywidgets.widgets.widget_button", "ttt.play()"),
+    ],
+)
+def test_the_stop_button_cannot_break_a_late_import(module, work, tmp_path):
+    code = STOPPED_WHILE_IMPORTING.format(module=module, work=work)
+    assert python("-c", code, cwd=tmp_path) == "recovered\n"
+
+
+def test_other_peoples_numba_code_still_compiles(tmp_path):
+    code = "import collections, numba, ttt; ttt.solve(ttt.TicTacToe())\n"
+    code += "Pair = collections.namedtuple('Pair', 'key moves')\n"
+    code += "print(numba.njit(lambda pair: pair.key + pair.moves)(Pair(1, 2)))"
+    assert python("-c", code, cwd=tmp_path) == "3\n"

@@ -8,9 +8,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from ttt import clock
 from ttt.games.grid import compiles
 from ttt.games.othello import Othello
-from ttt.games.state import Move, State, require_state, stuck
+from ttt.games.state import Move, State, options, require_state
 from ttt.heuristics import Heuristic
 
 Agent = Callable[[Any], Move]
@@ -36,8 +37,8 @@ def require_turn(state: State, searches: bool = True) -> None:
         raise RuntimeError(reason)
     if state.over:
         raise ValueError("the game is over, so there is no move to choose")
-    if not built_in and not state.moves():
-        raise stuck(state)
+    if not built_in:
+        options(state)
 
 
 def require_heuristic(heuristic: Any) -> None:
@@ -64,6 +65,12 @@ def has_scores(agent: Any) -> bool:
 
 def name_of(agent: Any) -> str:
     return str(getattr(agent, "__name__", None) or repr(agent))
+
+
+def deadline_in(seconds: float | None) -> float:
+    """When to stop thinking, a little early so that the answer is back in time."""
+    limit = math.inf if seconds is None else float(seconds)
+    return clock.now() + limit - min(limit / 10, 0.01)
 
 
 def new_seed() -> int:

@@ -52,11 +52,15 @@ def forward(layers: Sequence[Layer], x: Any) -> Any:
     return x
 
 
+def _require_activations(layers: Sequence[Layer]) -> None:
+    if unknown := {layer.activation for layer in layers} - set(ACTIVATIONS):
+        raise ValueError(f"the activation {unknown.pop()!r} is not one of {list(ACTIVATIONS)}")
+
+
 def validate(layers: Sequence[Layer], inputs: int) -> None:
     """Refuse layers that do not chain from `inputs` to a network's kind of output."""
-    for index, (weights, biases, activation) in enumerate(layers, 1):
-        if activation not in ACTIVATIONS:
-            raise ValueError(f"the activation {activation!r} is not one of {list(ACTIVATIONS)}")
+    _require_activations(layers)
+    for index, (weights, biases, _) in enumerate(layers, 1):
         if biases.ndim != 1 or not biases.size or weights.shape != (inputs, biases.size):
             shapes = f"weights {weights.shape} and biases {biases.shape}"
             raise ValueError(f"layer {index} has {inputs} inputs, which do not fit its {shapes}")
@@ -101,8 +105,7 @@ def from_keras(model: Any) -> list[Layer]:
             pending = np.eye(width), np.zeros(width)
     if not layers or not np.array_equal(pending[0], np.eye(width)) or pending[1].any():
         layers.append(Layer(*pending, "linear"))
-    if unknown := {layer.activation for layer in layers} - set(ACTIVATIONS):
-        raise ValueError(f"the activation {unknown.pop()!r} is not one of {list(ACTIVATIONS)}")
+    _require_activations(layers)
 
     sample = np.random.default_rng(0).integers(0, 2, (32, inputs)).astype(np.float32)
     shape = getattr(model, "input_shape", (None, inputs))[1:]

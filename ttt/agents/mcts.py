@@ -10,15 +10,15 @@ from ttt.agents.base import (
     Scorer,
     Search,
     best_moves,
+    deadline_in,
     judge_for,
     new_seed,
     require_heuristic,
     require_turn,
 )
-from ttt.agents.minimax import deadline_in
 from ttt.agents.monte_carlo import playout
 from ttt.arguments import number, time_limit, whole
-from ttt.games.state import Move, State
+from ttt.games.state import Move, State, options
 from ttt.heuristics import Heuristic
 
 MOST_SIMULATIONS = 20_000_000  # each may add a node to the tree
@@ -45,7 +45,7 @@ def descend(node: Node, estimate: Callable[[State], float], exploration: float) 
         result = float(state.utility(state.player))
     elif node.visits == 0:  # new to the tree
         result = estimate(state)
-    elif untried := [move for move in state.moves() if move not in node.children]:
+    elif untried := [move for move in options(state) if move not in node.children]:
         move = random.choice(untried)
         node.children[move] = Node(state.play(move))
         result = -descend(node.children[move], estimate, exploration)

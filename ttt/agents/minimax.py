@@ -5,12 +5,13 @@ import random
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from ttt import clock, heuristics, kernels
+from ttt import heuristics, kernels
 from ttt.agents.base import (
     TIE,
     Scorer,
     Search,
     best_moves,
+    deadline_in,
     judge_for,
     require_heuristic,
     require_turn,
@@ -23,11 +24,6 @@ from ttt.games.state import Move, State
 from ttt.heuristics import Heuristic
 
 DEEPEST = 1000  # stands for "to the end of the game"
-
-
-def deadline_in(seconds: float | None) -> float:
-    """When to stop thinking, a little early so that the answer is back in time."""
-    return math.inf if seconds is None else clock.now() + float(seconds - min(seconds / 10, 0.01))
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +49,7 @@ class _Searcher(Scorer):
         return Search(move, Value(values[move]), nodes, depth)
 
     def __call__(self, state: State) -> Move:
-        require_turn(state)
+        require_turn(state)  # this is `search(state).move`, which a shallow search cannot afford
         return random.choice(best_moves(self._find(state, slack=2 * TIE)[0]))
 
     def _find(self, state: State, slack: float) -> Found:
@@ -86,7 +82,8 @@ class AlphaBeta(_Searcher):
 
     Given a budget of `seconds` or `nodes`, it searches to depth 1, then 2 and so on (up to `depth`)
     and answers from the deepest search that it finished. With `endgame` free squares or fewer, a
-    built-in game goes first to the exact solver, which gets two thirds of the time.
+    built-in game goes first to the exact solver, which gets two thirds of the time and gives
+    one of the best moves, always the same.
     """
 
     seconds: float | None = None
@@ -98,13 +95,14 @@ class AlphaBeta(_Searcher):
         super().__post_init__()
         time_limit(self.seconds)
         if self.nodes is not None:
-            whole("nodes", self.nodes, 1)
-        whole("endgame", self.endgame, 0)
+            whole("nodes", self.nodes, 1, 10**18)
+        if whole("endgame", self.endgame, 0) and self.nodes is not None:
+            raise ValueError("the endgame solver keeps to no budget of nodes; give it `seconds`")
 
     def _find(self, state: State, slack: float) -> Found:
         deadline = deadline_in(self.seconds)
         if self.endgame and compiles(state) and state._position.room() <= self.endgame:
-            if solved := _solve(state, slack, deadline - (self.seconds or 0) / 3):
+            if solved := _solve(state, slack, deadline - float(self.seconds or 0) / 3):
                 return solved
         return self._look(state, slack, True, float(self.nodes or math.inf), deadline)
 

@@ -9,13 +9,13 @@ from ttt.agents.base import Scorer, new_seed, require_turn
 from ttt.arguments import number, whole
 from ttt.games.grid import compiles
 from ttt.games.isolation import Isolation
-from ttt.games.state import PASS, Move, State, is_square, opponent
+from ttt.games.state import PASS, Move, State, is_square, opponent, options
 
 
 def playout(state: State) -> Any:
     """The end of a random game from here."""
     while not state.over:
-        state = state.play(random.choice(state.moves()))
+        state = state.play(random.choice(options(state)))
     return state
 
 

@@ -51,7 +51,7 @@ class Network(Scorer):
         if self.rule not in RULES:
             raise ValueError(f"rule must be one of {RULES}, not {self.rule!r}")
         number("explore", self.explore, 0, 1)
-        own = [Layer(np.float32(w), np.float32(b), name) for w, b, name in self.layers]
+        own = [Layer(_frozen(w), _frozen(b), name) for w, b, name in self.layers]
         layers.validate(own, widths[self.encoding])
         if self.rule == "win-or-draw" and own[-1].biases.size != 3:
             raise ValueError("the rule 'win-or-draw' needs 3 outputs: a chance for each result")
@@ -85,6 +85,8 @@ class Network(Scorer):
         """The last layer's outputs, a row for each state."""
         for state in states:
             self._require_game(state)
+        if not len(states):
+            return np.empty((0, self.layers[-1].biases.size), np.float32)
         return layers.forward(self.layers, encodings.encode(states, self.encoding))
 
     def scores(self, state: State) -> dict[Move, float]:
@@ -182,6 +184,13 @@ class _Value:
         return f"{self._network}.value"
 
 
+def _frozen(numbers: Any) -> Any:
+    """A read-only copy. The kernels keep a copy of their own, which an edit would leave behind."""
+    copy = np.array(numbers, np.float32)
+    copy.flags.writeable = False
+    return copy
+
+
 def _title(state: Any) -> str:
     rules = state._rules() if hasattr(state, "_rules") else {}
     return f"{type(state).__name__}({', '.join(f'{k}={v}' for k, v in rules.items())})"
@@ -209,7 +218,7 @@ def load_network(name_or_path: files.FilePath, explore: float = 0.0) -> Network:
 
 def _unpack(data: bytes, explore: float, name: str) -> Network:
     if not zipfile.is_zipfile(io.BytesIO(data)):
-        raise ValueError("it is not an .npz file, or it was cut short")
+        raise ValueError("it is cut short, or not an .npz file; for Keras, see Network.from_keras")
     with np.load(io.BytesIO(data), allow_pickle=False) as saved:
         if sum(entry.file_size for entry in saved.zip.infolist()) > MEGABYTES * 1_000_000:
             raise ValueError(f"it unpacks to over the limit of {MEGABYTES} MB")

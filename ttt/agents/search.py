@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from ttt import clock
-from ttt.games.state import Move, State, stuck
+from ttt.games.state import Move, State, options
 from ttt.heuristics import Heuristic
 
 # A win at ply p is worth (1024 - p) × WIN, and a heuristic is held within ±WIN. So a win outranks
@@ -28,7 +28,7 @@ def minimax(state: State, depth: int, ply: int, walk: "Walk") -> float:
     walk.visit()
     if state.over or depth == 0:
         return walk.leaf(state, ply)
-    return max(-minimax(state.play(move), depth - 1, ply + 1, walk) for move in state.moves())
+    return max(-minimax(state.play(move), depth - 1, ply + 1, walk) for move in options(state))
 
 
 def alphabeta(state: State, depth: int, ply: int, alpha: float, beta: float, walk: "Walk") -> float:
@@ -60,7 +60,7 @@ def deepen(walk: "Walk", depths: range, slack: float) -> Found:
         wanted = moves if slack == math.inf else moves[:1]
         if not walk.guessed or all(abs(values[move]) > WIN for move in wanted):
             break  # looking further would change nothing
-    return values, walk.nodes, reached
+    return {move: values[move] for move in moves}, walk.nodes, reached
 
 
 def root_values(moves: list[Move], depth: int, slack: float, walk: "Walk") -> dict[Move, float]:
@@ -119,9 +119,7 @@ class Walk:
 
     def ordered(self, state: State, ply: int) -> list[Move]:
         """The history heuristic: try first the moves that have caused cut-offs elsewhere."""
-        if not (moves := state.moves()):
-            raise stuck(state)
-        return sorted(moves, key=self.history[ply % 2].__getitem__, reverse=True)
+        return sorted(options(state), key=self.history[ply % 2].__getitem__, reverse=True)
 
     def reward(self, move: Move, depth: int, ply: int) -> None:
         self.history[ply % 2][move] += min(depth, 32) ** 2

@@ -8,7 +8,7 @@ from ttt import clock, kernels
 from ttt.agents.base import Scorer, refusal, require_turn
 from ttt.arguments import time_limit
 from ttt.games.grid import GridState, compiles
-from ttt.games.state import Move, State, require_state, stuck
+from ttt.games.state import Move, State, options, require_state
 
 
 def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | None]:
@@ -42,13 +42,11 @@ def solve_by(state: State, deadline: float) -> tuple[int, Move | None, int] | No
             if clock.now() >= deadline:
                 raise TimeoutError
             top: tuple[int, Move | None] = -most - 1, None
-            for move in state.moves():
+            for move in options(state):
                 if (value := -best(state.play(move))[0]) > top[0]:
                     top = value, move
                 if value == most:  # nothing beats that, so look no further
                     break
-            if top[0] < -most:
-                raise stuck(state)
             known[state] = top
         return known[state]
 
@@ -66,9 +64,12 @@ def final_value(state: State) -> int:
     return state.utility(state.player)
 
 
-@lru_cache(maxsize=50_000)  # small games meet the same positions again and again
 def _value(state: State) -> int:
     return (solve_by(state, math.inf) or (0,))[0]
+
+
+# Small games meet the same positions again and again. But a student's rules may yet be edited.
+_remembered_value = lru_cache(maxsize=50_000)(_value)
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,4 +78,5 @@ class Perfect(Scorer):
 
     def scores(self, state: State) -> dict[Move, float]:
         require_turn(state)
-        return {move: -_value(state.play(move)) for move in state.moves()}
+        value = _remembered_value if compiles(state) else _value
+        return {move: -value(state.play(move)) for move in state.moves()}

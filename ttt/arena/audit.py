@@ -10,7 +10,7 @@ from ttt.agents.base import Agent, best_moves, has_scores
 from ttt.arena.simulate import advance, require_agent
 from ttt.games.grid import compiles
 from ttt.games.records import Game
-from ttt.games.state import Move, State, require_state, stuck
+from ttt.games.state import Move, State, options, require_state
 from ttt.progress import progress
 
 MOST_POSITIONS = 200_000
@@ -82,13 +82,11 @@ def _reachable(start: State) -> dict[State, dict[Move, State]]:
     while waiting:
         at = waiting.popleft()
         tree[at] = children = {}
-        for move in at.moves():
+        for move in () if at.over else options(at):
             child = at.play(move)
             if child not in seen:
                 waiting.append(child)
             children[move] = seen.setdefault(child, child)
-        if not children and not at.over:
-            raise stuck(at)
         if len(seen) > MOST_POSITIONS:
             raise ValueError(
                 f"an audit visits every position, and more than {MOST_POSITIONS:,} can be reached "

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -36,8 +37,9 @@ def match(
     names = name_of(a), name_of(b)
     if names[0] == names[1]:
         names = f"{names[0]} (a)", f"{names[1]} (b)"
-    _require_terms(state, 1, games, opening, seconds)
-    fixture = Fixture(state, names, int(games), int(opening), seeds.settle(seed), seconds)
+    fixture = replace(
+        _terms(state, 1, games, opening, seconds), names=names, seed=seeds.settle(seed)
+    )
     [(_, outcomes)] = _play([fixture], dict(zip(names, (a, b))), workers, None)
     return Match(names, state, tuple(outcomes))
 
@@ -73,18 +75,20 @@ def round_robin(
     pairs = list(combinations(sorted(names), 2))
     if not pairs:
         raise ValueError("a tournament needs at least two agents")
-    _require_terms(state, len(pairs), games, opening, seconds)
-    terms = int(games), int(opening)
-    return [Fixture(state, pair, *terms, seeds.derive(seed, *pair), seconds) for pair in pairs]
+    terms = _terms(state, len(pairs), games, opening, seconds)
+    return [replace(terms, names=pair, seed=seeds.derive(seed, *pair)) for pair in pairs]
 
 
-def _require_terms(state: State, pairs: int, games: int, opening: int, seconds: Any) -> None:
+def _terms(state: State, pairs: int, games: int, opening: int, seconds: Any) -> Fixture:
+    """The arguments, checked, as a fixture that has no names or seed yet."""
     require_turn(state, searches=False)
     if whole("games", games, 2) % 2:
         raise ValueError(f"games must be even, as each opening is played twice, not {games}")
     require_memory(pairs * int(games), 1000)
-    time_limit(seconds)
-    Fixture(state, ("", ""), games, whole("opening", opening, 0), 0, None).open(0)
+    limit = None if seconds is None else time_limit(seconds)
+    terms = Fixture(state, ("", ""), int(games), whole("opening", opening, 0), 0, limit)
+    terms.open(0)
+    return terms
 
 
 def _play(

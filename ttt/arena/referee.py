@@ -10,7 +10,7 @@ from ttt import clock
 from ttt.agents.base import Agent
 from ttt.arena import seeds
 from ttt.arena.simulate import LONGEST_GAME, IllegalMove, advance, endless
-from ttt.games.state import Move, State
+from ttt.games.state import Move, State, options
 
 
 class Outcome(NamedTuple):
@@ -50,7 +50,7 @@ class Fixture:
         for _ in range(2000):
             state, moves = self.start, list[Move]()
             while len(moves) < self.opening and not state.over:
-                moves.append(dice.choice(state.moves()))
+                moves.append(dice.choice(options(state)))
                 state = state.play(moves[-1])
             if not state.over:
                 return state, moves

@@ -13,7 +13,7 @@ from ttt import files
 from ttt.arena.referee import Fixture, Outcome
 from ttt.games.records import Game
 from ttt.games.state import State
-from ttt.intervals import interval
+from ttt.intervals import paired, written
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Match:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """95%. The two games of an opening are not independent, so each pair is one result."""
-        return interval(self.points.reshape(-1, 2).mean(axis=1))
+        """The 95% interval for the score."""
+        return paired(self.points)
 
     @property
     def games(self) -> list[Game]:
@@ -75,11 +75,10 @@ class Match:
         return Match((self.names[1], self.names[0]), self.start, outcomes)
 
     def __repr__(self) -> str:
-        low, high = self.interval
         forfeits = f", {len(self.forfeits)} forfeited" if self.forfeits else ""
         return (
             f"<{self.names[0]} against {self.names[1]}: {self.wins} won, {self.draws} drawn, "
-            f"{self.losses} lost{forfeits}; score {self.score:.1%} ({low:.1%} to {high:.1%})>"
+            f"{self.losses} lost{forfeits}; score {written(self.score, *self.interval)}>"
         )
 
     def _repr_html_(self) -> str:
@@ -102,9 +101,7 @@ class Tournament:
         pooled = {name: np.concatenate(parts) for name, parts in points.items()}
         self._points = dict(sorted(pooled.items(), key=lambda item: (-item[1].mean(), item[0])))
         self.scores = {name: float(each.mean()) for name, each in self._points.items()}
-        self.intervals = {
-            name: interval(each.reshape(-1, 2).mean(axis=1)) for name, each in self._points.items()
-        }
+        self.intervals = {name: paired(each) for name, each in self._points.items()}
 
     def _standings(self) -> list[dict[str, Any]]:
         rows, scores = [], list(self.scores.values())
@@ -145,8 +142,10 @@ class Tournament:
         return error_bars(spreads, title)
 
     def __repr__(self) -> str:
-        line = "{rank}. {name}: {score:.1%} ({low:.1%} to {high:.1%})"
-        return "\n".join(line.format(**row) for row in self._standings())
+        return "\n".join(
+            f"{row['rank']}. {row['name']}: {written(row['score'], row['low'], row['high'])}"
+            for row in self._standings()
+        )
 
     def _repr_html_(self) -> str:
         from ttt.views.tables import tournament_html

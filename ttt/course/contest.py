@@ -3,8 +3,9 @@
 import json
 import os
 import sys
+import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -90,6 +91,7 @@ def run(
             saved[keys[fixture]] = [outcome._replace(moves=()) for outcome in outcomes]
             results = [[outcome.points, outcome.reason] for outcome in outcomes]
             line = {"format": 1, "key": keys[fixture], "names": fixture.names, "games": results}
+            line["check"] = _checksum(line)
             print(f"\n{json.dumps(line)}", end="", file=log, flush=True)
 
     result = Tournament((fixture, saved[keys[fixture]]) for fixture in fixtures)
@@ -120,12 +122,15 @@ def _unloadable(entries: Mapping[str, Entry], start: State) -> Iterator[tuple[st
 def _journal(path: Path) -> dict[str, list[Outcome]]:
     saved = {}
     for line in path.read_bytes().splitlines() if path.exists() else []:
-        try:
+        with suppress(Exception):  # a line that was cut short or damaged is played again
             match = json.loads(line)
-            saved[match["key"]] = [Outcome(float(n), (), reason) for n, reason in match["games"]]
-        except (ValueError, KeyError, TypeError):
-            continue  # a kill cut this line short, so its match is played again
+            if match.pop("check") == _checksum(match):
+                saved[match["key"]] = [Outcome(n, (), reason) for n, reason in match["games"]]
     return saved
+
+
+def _checksum(line: Any) -> int:
+    return zlib.crc32(json.dumps(line).encode())
 
 
 def _dask(address: str) -> Any:

@@ -11,6 +11,10 @@ LONGEST_TEXT = 20_000  # a 19×19 board with its labels takes under 1,000 charac
 CELLS = {".": 0, "-": 0, "_": 0, "x": X, "o": O, "#": 3}
 SIDES = {"x": X, "black": X, "o": O, "white": O}
 SEPARATORS = r"[\s,|/]+"
+TURNS = (  # the ways to say whose move it is
+    r"(?m)\b(?:turn|to move|to play) *[:=] *(x|o|black|white) *$",
+    r"\b(x|o|black|white)(?:\s+to\s+(?:move|play)|['’]s (?:turn|move))\b[.:]?",
+)
 
 
 def read_move(move: Move) -> Move:
@@ -48,13 +52,13 @@ def read_board(text: str, player: int | None) -> tuple[list[list[int]], int | No
         raise not_a_player(player)
 
     text = text.lstrip("\ufeff").lower()  # a file saved on Windows may start with that mark
-    text = "\n".join(line.partition(";")[0] for line in text.splitlines()).strip()
-    side = None
-    if said := re.search(
-        r"\b(?:(x|o|black|white)\s+to\s+(?:move|play)\b[.:]?|(black|white)$)", text
-    ):
-        side, text = SIDES[said[1] or said[2]], text[: said.start()] + text[said.end() :]
-    lines = _rows(text)
+    text, side = "\n".join(text.splitlines()), None
+    if said := next(filter(None, (re.search(form, text) for form in TURNS)), None):
+        side, text = SIDES[said[1]], text[: said.start()] + text[said.end() :]
+    text = re.sub(r";.*", "", text).strip()
+    if side is None and (said := re.search(r"\b(black|white)$", text)):
+        side, text = SIDES[said[1]], text[: said.start()]
+    lines = _rows(text if "\n" in text else re.sub(r"^[a-z][a-z0-9 ]*:", "", text))
     cells = re.sub(SEPARATORS, "", "".join(lines))
     if strange := [cell for cell in cells if cell not in CELLS]:
         raise ValueError(f"a board holds X, O, . or - (empty) and # (blocked), not {strange[0]!r}")
@@ -81,12 +85,16 @@ def read_board(text: str, player: int | None) -> tuple[list[list[int]], int | No
 def _rows(text: str) -> list[str]:
     """The lines that hold squares: no title, column letters, row numbers or ruled lines."""
     rows: list[str] = []
+    columns = 0
     for line in text.splitlines():
         bare = re.sub(SEPARATORS, "", line)
         letters = ascii_lowercase.startswith(bare)
-        ruled = "+" in bare and not bare.strip("+-")
+        columns = max(columns, len(bare) * letters)
+        ruled = not bare.strip("+-") and ("+" in bare or ("|" in text and "|" not in line))
         title = not rows and re.search(r"[a-np-wyz]\w*[a-np-wyz]", line)
         if not (letters or ruled or title):
             label = len(rows) + 1
             rows.append(re.sub(rf"^\s*{label}(?![0-9]):?|(?<![0-9]){label}\s*$", "", line).strip())
+    if columns > 2 and len(rows) < columns:
+        raise ValueError(f"this board has {columns} lettered columns, but only {len(rows)} rows")
     return rows

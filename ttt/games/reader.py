@@ -1,6 +1,5 @@
 """Othello records as players keep them: move lists, PGN and WTHOR's .wtb."""
 
-import codecs
 import re
 import struct
 from collections.abc import Iterator
@@ -17,6 +16,8 @@ MEGABYTES = 100  # the whole WTHOR database is about 10 MB as .wtb, and 60 MB as
 Record = tuple[str, list[Move], dict[str, str]]  # where it stands in the file, its moves, its tags
 
 TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
+COMMENT = re.compile(r"%|#(?![0-9])")
+LABEL = re.compile(r"^\s*(game\s*#?[0-9]+\s*[:.,;]|(game\s*)?#[0-9]+\b[:.,;]?)", re.I)
 SQUARE = r"[a-z][0-9]"
 TOKEN = re.compile(
     rf"""(?P<move>pass|pa|ps|--|@@|{SQUARE}(?![0-9]+(?![0-9.):–-])))
@@ -82,10 +83,11 @@ def _wthor(data: bytes, size: int) -> Iterator[Record]:
 
 def _text(data: bytes) -> Iterator[Record]:
     # Moves are ASCII, so a name in an older encoding need not stop a file from being read.
-    text = codecs.decode(data, "utf-8-sig", "replace")
+    text = data.decode("utf-8", "replace").replace("\ufeff", "")  # joined files have several
     if "\0" in text:
         raise ValueError("it is not UTF-8 text; save it as that, or name a WTHOR file .wtb")
-    return _pgn(text) if TAG.search(text) else _lists(text)
+    lines = [line if not COMMENT.match(line) else "" for line in text.splitlines()]
+    return _pgn(lines) if any(map(TAG.search, lines)) else _lists(lines)
 
 
 def _moves(line: str, where: str) -> tuple[list[Move], str | None]:
@@ -103,14 +105,14 @@ def _moves(line: str, where: str) -> tuple[list[Move], str | None]:
 
 def _is_title(line: str) -> bool:
     """Words, with nothing that looks like play: a lone "A1" may be part of a name."""
-    play = r"[a-h]\s?[1-8][\W\d]*[a-h]\s?[1-8]|^[\W\d]*[a-h][1-8]\b"
+    play = r"[a-h]\s?[1-8][\W\d]*[a-h]\s?[1-8]|^[\W\d]*[a-h][1-8]\b|^([a-z][0-9]){2}"
     return not re.search(play, line.lower())
 
 
-def _lists(text: str) -> Iterator[Record]:
+def _lists(lines: list[str]) -> Iterator[Record]:
     games = 0
-    for number, line in enumerate(text.splitlines(), 1):
-        line = re.sub(r"^\s*game\s*[0-9]+\s*[:.,;]", "", line.partition("#")[0], flags=re.I)
+    for number, line in enumerate(lines, 1):
+        line = LABEL.sub("", line).partition("#")[0]
         if not games and _is_title(line):
             continue
         moves, result = _moves(line, f"game {games + 1} (line {number})")
@@ -123,17 +125,17 @@ def _lists(text: str) -> Iterator[Record]:
             yield f" (line {number})", moves, {"Result": result} if result else {}
 
 
-def _pgn(text: str) -> Iterator[Record]:
+def _pgn(lines: list[str]) -> Iterator[Record]:
     moves: list[Move] = []
     tags: dict[str, str] = {}
     games, first, ended, comment, variations = 0, 0, False, False, 0
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(lines, 1):
         found = [] if comment else TAG.findall(line)
         kept = []
         for piece in re.split(r"([{}();])", line if comment else TAG.sub(" ", line)):
             if comment or piece == "{":
                 comment = piece != "}"
-            elif piece == ";" or line.startswith(("%", "#")):
+            elif piece == ";":
                 break
             elif piece == "(" or (piece == ")" and variations):
                 variations += 1 if piece == "(" else -1

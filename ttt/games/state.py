@@ -62,7 +62,7 @@ def opponent(player: int) -> int:
     """The other player."""
     if player != X and player != O:
         raise not_a_player(player)
-    return X + O - player
+    return O if player == X else X
 
 
 def not_a_player(value: object) -> ValueError:
@@ -81,8 +81,11 @@ def require_state(state: object) -> None:
         )
 
 
-def stuck(state: State) -> ValueError:
-    return ValueError(f"{state!r} has no moves, yet its winner is None. Is a draw forgotten?")
+def options(state: State) -> Sequence[Move]:
+    """The legal moves of a game that is not over. A student's own game may wrongly have none."""
+    if not (moves := state.moves()):
+        raise ValueError(f"{state!r} has no moves, yet its winner is None. Is a draw forgotten?")
+    return moves
 
 
 def has_board(state: State) -> bool:

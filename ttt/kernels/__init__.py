@@ -1,6 +1,6 @@
 """Compiled twins of the plain algorithms, each written once for all the built-in games.
 
-Numba takes most of a second to import, so nothing here is loaded until an agent asks for it.
+Numba takes most of a second to import, so what needs it is loaded only when an agent asks.
 """
 
 from functools import cache
@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from ttt import clock
+from ttt.interrupts import uninterrupted
 
 
 @cache
@@ -15,6 +16,7 @@ def load(name: str) -> Any:
     """One of this package's modules, imported off the clock."""
     clock.pause()
     try:
-        return import_module(f"ttt.kernels.{name}")
+        with uninterrupted():
+            return import_module(f"ttt.kernels.{name}")
     finally:
         clock.resume()

@@ -30,7 +30,7 @@ class Context(NamedTuple):
     prune: bool
     most_nodes: float
     deadline: float
-    slack: float
+    slack: float  # how far below the best a root move's value must still be exact
     win: float  # a win at ply p is worth this times (1024 - p)
 
 
@@ -48,7 +48,7 @@ _desk, _entries = _Desk(), dict[Any, Any]()
 def deepen(
     state: GridState[Any], judge: Judge, depths: range, *settings: Any
 ) -> tuple[dict[Move, float], int, int]:
-    """The twin of `search.deepen`."""
+    """The twin of `search.deepen`. The `settings` are a `Context`'s from `prune` on."""
     position, stack, values = packed(state), _desk.stack, _desk.values
     arguments = position, judge, _desk.counters, stack, values, depths.start, depths.stop, *settings
     # Numba would take longer than the search, too, over choosing the version for these types.
@@ -124,7 +124,7 @@ def _search(
     best = -math.inf
     for index in range(line_up(position.moves(), row, counters, history) if ply else at.roots):
         nodes = counters[NODES]
-        if nodes >= at.most_nodes or (nodes & 2047 == 0 and heartbeat() >= at.deadline):
+        if nodes >= at.most_nodes or (nodes & judge.pulse == 0 and heartbeat() >= at.deadline):
             counters[STOPPED] = 1
             return 0.0
         counters[NODES] = nodes + 1

@@ -11,6 +11,7 @@ import numpy as np
 from llvmlite import binding
 from numba import cfunc, njit, types
 from numba.core import event
+from numba.core.registry import cpu_target
 from numba.extending import overload, overload_method
 from numba.np.unsafe.ndarray import to_fixed_tuple
 
@@ -42,7 +43,7 @@ def _cached(jit: Callable[..., Any], function: Callable[..., Any], **options: An
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function on first use, once for each game, and keep the result on disk."""
+    """For Python to call. It compiles on first use, once for each game, and is kept on disk."""
     return _cached(njit, function, nogil=True, no_cfunc_wrapper=True)
 
 
@@ -127,8 +128,12 @@ def _lookup(function: Callable[[int], tuple[int, ...]]) -> None:
     )
 
 
+# Numba's own rules go first, so that a field of someone else's tuple is not taken for one of our
+# methods. This also finishes Numba's imports now, while the stop button is held off.
+cpu_target.target_context.refresh()
+cpu_target.typing_context.refresh()
 for _name, _model in (vars(bits.Position) | vars(Judge)).items():
-    if not _name.startswith("_"):
+    if inspect.isfunction(_model) and not _name.startswith("_"):
         _method(_name, _model)
 for _rule in bits.RULES:
     inline(_rule)

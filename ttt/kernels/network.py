@@ -26,14 +26,15 @@ class Dense(NamedTuple):
     inputs: Any  # the planes, in 64-bit words. As a view, it keeps all the other arrays alive
     by_starter: bool  # are the planes the starter's and the other player's, whoever is to move?
     sides: Any  # for each side, the arguments of `forward`
+    pulse: int
 
     def judge(self, position: Position, for_mover: bool) -> float:
         planes = position.planes()
         swap = self.by_starter and count(planes[0]) != count(planes[1])
         each = words(planes[0])
         for at in range(each * len(planes)):
-            self.inputs[at] = word(planes[at // each ^ swap], at % each)
-        value = forward(*self.sides[for_mover + 0])
+            self.inputs[at] = word(planes[(at // each) ^ swap], at % each)
+        value = forward(*self.sides[1 if for_mover else 0])
         return value if for_mover != swap else -value
 
 
@@ -111,31 +112,46 @@ def dense(layers: list[tuple[Any, Any, str]], by_starter: bool) -> Dense | None:
     if not set(names) <= set(ACTIVATIONS) or "softmax" in names[:-1]:
         return None
     blocks = [np.vstack([biases, weights]) for weights, biases, _ in layers]
-    # The kept sums must not gather rounding errors, or a value would depend on what was asked
-    # before. So a unit's weights are rounded to a step at which every sum of them is exact.
-    step = np.ldexp(1.0, np.frexp(1.01 * abs(blocks[0]).sum(axis=0))[1] - 24)
-    blocks[0] = np.round(blocks[0] / step) * step
-
+    blocks[0] = _exact(blocks[0])
     starts = np.cumsum([0] + [block.size for block in blocks])
     table = [(at, b.shape[1], ACTIVATIONS.index(n)) for at, b, n in zip(starts, blocks, names)]
-    most, blank = max(max(block.shape) for block in blocks) + 3, [0] * (len(blocks[0]) // 64)
-    biases, numbers = blocks[0][0], np.concatenate([block.ravel() for block in blocks])
-    kept = [np.array(blank, np.int64), np.float32(biases)]  # for a board with nothing on it
-    room = [np.zeros(most, kind) for kind in (np.float32, np.int64, np.float32)]
-    arrays = _together(kept[0], *kept, *kept, *room, np.float32(numbers), np.ravel(table))
-    first, *at = (array.ctypes.data for array in arrays)
-    sides = tuple((first, *own, *at[4:], len(blank), len(table)) for own in (at[:2], at[2:4]))
+    blank = np.zeros(len(blocks[0]) // 64, np.int64)  # a board with nothing on it
+    most = max(max(block.shape) for block in blocks) + 3  # `add_rows` pads a list to a full four
+    arrays = _together(
+        inputs=blank,
+        **{f"seen{side}": blank for side in (0, 1)},
+        **{f"total{side}": blocks[0][0].astype(np.float32) for side in (0, 1)},
+        later=np.zeros(most, np.float32),
+        rows=np.zeros(most, np.int64),
+        factors=np.zeros(most, np.float32),
+        numbers=np.concatenate([block.ravel() for block in blocks], dtype=np.float32),
+        layers=np.array(table, np.int64).ravel(),
+    )
+
+    def arguments(side: int) -> tuple[int, ...]:
+        order = f"inputs seen{side} total{side} later rows factors numbers layers".split()
+        return *(arrays[name].ctypes.data for name in order), len(blank), len(table)
+
     link(forward)
-    return Dense(arrays[0], by_starter, sides)
+    pulse = 2 ** int(np.clip(np.log2(2e7 / starts[-1]), 0, 10)) - 1
+    return Dense(arrays["inputs"], by_starter, (arguments(0), arguments(1)), pulse)
 
 
-def _together(*arrays: Any) -> list[Any]:
+def _exact(block: Any) -> Any:
+    """Round each unit's weights so that every sum of them fits exactly in a float32's 24 bits.
+
+    The kept sums then gather no errors, and a value does not depend on what was asked before.
+    """
+    _, exponent = np.frexp(1.01 * abs(block).sum(axis=0))  # with 1% to spare, for the rounding
+    step = np.ldexp(1.0, exponent - 24)
+    return np.round(block / step) * step
+
+
+def _together(**arrays: Any) -> dict[str, Any]:
     """Copies in one block of memory. Each starts a cache line, so no vector load straddles two."""
-    block = np.zeros(sum(array.nbytes + 64 for array in arrays), np.uint8)
-    copies = []
-    for array in arrays:
+    block, copies = np.zeros(sum(array.nbytes + 64 for array in arrays.values()), np.uint8), {}
+    for name, array in arrays.items():
         block = block[-block.ctypes.data % 64 :]
-        copies.append(block[: array.nbytes].view(array.dtype))
-        copies[-1][:] = array
-        block = block[array.nbytes :]
+        copies[name], block = block[: array.nbytes].view(array.dtype), block[array.nbytes :]
+        copies[name][:] = array
     return copies

@@ -74,6 +74,7 @@ def _finish(position: Position, alpha: int, beta: int) -> int:
 
 @kernel
 def _solve(position: Position, at: Context, ply: int, alpha: int, beta: int) -> int:
+    # As in a `recursive` function, no call of this may pass a literal.
     if position.over():
         return position.margin()
     if ply and position.room() <= SHALLOW:

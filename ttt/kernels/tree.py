@@ -52,7 +52,7 @@ def _grow(
 ) -> int:
     dice, used, deepest = stream(seed, 0), 0, 0
     for simulation in range(len(nodes) - 1):
-        if simulation & 255 == 255 and heartbeat() >= deadline:
+        if simulation and simulation & judge.pulse >> 2 == 0 and heartbeat() >= deadline:
             break
         position, at, ply = start, 0, 0
         while not position.over():

@@ -7,14 +7,18 @@ import os
 from functools import cache
 from typing import Any
 
+from ttt.interrupts import uninterrupted
+
 
 @cache
+@uninterrupted()
 def _tensorflow() -> Any:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     stderr = os.dup(2)  # its C++ writes there directly, whatever the log level
     try:
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
+        import keras  # noqa: F401
         import tensorflow
 
         tensorflow.zeros(1)  # the first operation looks for a GPU, and talks about that too

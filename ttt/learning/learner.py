@@ -28,15 +28,13 @@ class Learner:
     def __init__(
         self, game: Any, encoding: str, hidden: Sequence[int], outputs: int, seed: int
     ) -> None:
-        widths = encodings.widths(game)
-        if encoding not in widths:
-            raise ValueError(f"encoding must be one of {list(widths)}, not {encoding!r}")
+        inputs = encodings.widths(game)[encoding]
         units = [whole("a hidden layer's width", n, 1, 4096) for n in hidden] + [outputs]
         keras, tf = learning.keras, learning._tensorflow()
         self.game, self.encoding = game, encoding
         self.activations = ["relu"] * len(hidden) + ["softmax" if outputs == 3 else "tanh"]
-        self.orders = symmetries(game.size, encoding, widths[encoding])
-        self.model = keras.Sequential([keras.Input((widths[encoding],))])
+        self.orders = symmetries(game.size, encoding, inputs)
+        self.model = keras.Sequential([keras.Input((inputs,))])
         for index, (width, activation) in enumerate(zip(units, self.activations)):
             start = keras.initializers.GlorotUniform((seed + index) % 2**31)
             self.model.add(keras.layers.Dense(width, activation, kernel_initializer=start))
@@ -67,7 +65,7 @@ class Learner:
                 total += loss
             return total / tf.cast((tf.shape(x)[0] + batch - 1) // batch, "float32")
 
-        shapes = (None, widths[encoding]), (None, outputs), (None,), ()
+        shapes = (None, inputs), (None, outputs), (None,), ()
         kinds = "uint8", "float32", "float32", "int32"
         self._run = tf.function(run, list(map(tf.TensorSpec, shapes, kinds)))
 

@@ -1,10 +1,7 @@
 """A network that teaches itself: play, learn from those games, and repeat."""
 
-import io
-import json
 import zlib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,13 +10,14 @@ from ttt import clock, files, heuristics, kernels
 from ttt.agents import encodings
 from ttt.agents.base import Agent, Greedy, Random, judge_for, require_turn
 from ttt.agents.minimax import AlphaBeta
-from ttt.agents.network import MEGABYTES, Network
+from ttt.agents.network import Network
 from ttt.arena import seeds
 from ttt.arena.matches import friendly
 from ttt.arena.simulate import require_agent, require_memory
 from ttt.arguments import number, whole
 from ttt.games.grid import compiles
 from ttt.games.othello import Othello
+from ttt.learning import checkpoints
 from ttt.learning.learner import Learner
 from ttt.progress import progress
 
@@ -81,7 +79,7 @@ def self_play(
     plan = {"start": repr(state), "rounds": rounds, "games": games, "explore": explore}
     plan |= {"hidden": [whole("a hidden layer's width", n, 1) for n in hidden]}
     plan |= {"caution": _caution, "from": zlib.crc32(b"".join(each.tobytes() for each in initial))}
-    saved, arrays = _resume(checkpoint, plan, seed)
+    saved, arrays = checkpoints.resume(checkpoint, plan, seed)
     done, seed, history = saved["done"], saved["seed"], History(saved["history"])
     learner = Learner(state, "planes", hidden, 1, seeds.derive(seed))
     for variable, array in zip(learner.variables, arrays or initial):
@@ -103,9 +101,8 @@ def self_play(
                 history.append({"games": done * games, "scores": scores})
                 bar.set_postfix({name: f"{s[0]:.0%}" for name, s in scores.items()}, refresh=False)
             if checkpoint and (done == rounds or clock.now() - last_saved >= SAVE_EVERY):
-                about = json.dumps({"plan": plan, "seed": seed, "done": done, "history": history})
-                np.savez(buffer := io.BytesIO(), *(v.numpy() for v in learner.variables), run=about)
-                files.write(checkpoint, buffer.getvalue())
+                run = {"plan": plan, "seed": seed, "done": done, "history": history}
+                checkpoints.save(checkpoint, run, [each.numpy() for each in learner.variables])
                 last_saved = clock.now()
             bar.update()
     return learner.network("expected", history)
@@ -144,19 +141,3 @@ def _test(network: Network, opponents: Mapping[str, Agent], seed: int) -> dict[s
         result = friendly(game, player, opponent, TEST_GAMES, game._position.room() // 15, seed)
         scores[name] = [result.score, *result.interval]
     return scores
-
-
-def _resume(path: files.FilePath | None, plan: Any, seed: int | None) -> tuple[Any, list[Any]]:
-    """How far the run has got, and the learner's variables at that point."""
-    if path is None or not Path(path).expanduser().exists():
-        return {"done": 0, "seed": seeds.settle(seed), "history": []}, []
-    try:
-        with np.load(io.BytesIO(files.read(path, MEGABYTES)), allow_pickle=False) as file:
-            saved = json.loads(file["run"].item())
-            arrays = [file[f"arr_{index}"] for index in range(len(file) - 1)]
-    except Exception:  # damage surfaces from zipfile, NumPy or json, in many forms
-        raise ValueError(f"{path} is not a checkpoint of self_play; choose another name") from None
-    if saved["plan"] != plan or seed not in (None, saved["seed"]):
-        theirs = saved["plan"] | {"seed": saved["seed"]}
-        raise ValueError(f"{path} belongs to another run, {theirs}; repeat that, or use a new file")
-    return saved, arrays

@@ -4,6 +4,8 @@ from typing import Any
 
 from ttt.agents.base import Agent
 from ttt.games.state import State
+from ttt.games.tictactoe import TicTacToe
+from ttt.interrupts import uninterrupted
 
 
 def play(state: State | None = None, x: Agent | None = None, o: Agent | None = None) -> Any:
@@ -11,9 +13,9 @@ def play(state: State | None = None, x: Agent | None = None, o: Agent | None = N
 
     `board.state` is the position, and `board.move("b2")` does what a click does.
     """
-    from ttt.games.tictactoe import TicTacToe
-    from ttt.playing.board import Board
-    from ttt.playing.menu import MenuBoard
+    with uninterrupted():
+        from ttt.playing.board import Board
+        from ttt.playing.menu import MenuBoard
 
     if state is None and x is None and o is None:
         return MenuBoard()

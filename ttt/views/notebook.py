@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import Code
 
+from ttt.agents import mcts, search
 from ttt.games.records import Game
 from ttt.views.pictures import Picture, picture
 
@@ -54,6 +55,16 @@ def steps(frames: Game | Sequence[Any]) -> Steps:
     return Steps(frames)
 
 
-def source(*functions: Any) -> Any:
-    """The real source of these functions or classes, highlighted."""
-    return Code("\n\n".join(map(inspect.getsource, functions)), language="python")
+LISTED: dict[str, Any] = {
+    "minimax": search.minimax,
+    "alphabeta": search.alphabeta,
+    "deepening": search.deepen,
+    "mcts": mcts.descend,
+}
+
+
+def source(*names: str) -> Any:
+    """The library's real source for these algorithms, highlighted."""
+    if not set(names) <= set(LISTED):
+        raise ValueError(f"the algorithms that can be listed are {', '.join(LISTED)}")
+    return Code("\n\n".join(inspect.getsource(LISTED[name]) for name in names), language="python")

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ttt.interrupts import uninterrupted
 from ttt.views import style
 from ttt.views.pictures import SCALE, Picture
 
-
-def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Any:
+with uninterrupted():
+    from matplotlib import ticker
     from matplotlib.figure import Figure
 
+
+def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Any:
     axes = Figure((6.8, height), 96 * SCALE, facecolor=style.PAPER, layout="constrained").subplots()
     axes.set(xlabel=xlabel, ylabel=ylabel, facecolor=style.PAPER, axisbelow=True)
     axes.set_prop_cycle(color=style.SERIES, marker=list("osD^vPX"))
@@ -53,8 +56,6 @@ def plot(
 
     `reference` adds labelled level lines, and `log` names the axes that are logarithmic.
     """
-    from matplotlib import ticker
-
     axes = _axes(title, x, y)
     for name, points in series.items():
         middle, low, high = np.array([_spread(value) for value in points.values()], float).T
@@ -75,11 +76,10 @@ def plot(
     return _finished(axes)
 
 
-def error_bars(scores: Mapping[str, Any], title: str | None = None, *, x: str = "score") -> Picture:
-    """Each name's share with its 95% interval, from a match or from (share, low, high).
-
-    Where `x` is a score, a line marks 50%.
-    """
+def error_bars(
+    scores: Mapping[str, Any], title: str | None = None, *, x: str = "score", even: bool = True
+) -> Picture:
+    """Each name's share with its interval, from a match or (share, low, high). `even` marks 50%."""
     names = list(scores)
     middle, low, high = np.array([_spread(value) for value in scores.values()], float).T
     if title is None:
@@ -89,7 +89,7 @@ def error_bars(scores: Mapping[str, Any], title: str | None = None, *, x: str = 
     axes = _axes(title, f"{x}, with its 95% interval", "", 1.1 + 0.28 * len(names))
     reach = np.maximum([middle - low, high - middle], 0)
     axes.errorbar(middle, range(len(names)), xerr=reach, fmt="o", capsize=3, color=style.BLUE)
-    if x.startswith("score"):
+    if even:
         axes.axvline(0.5, color=style.INK, linestyle="--", linewidth=1)
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)

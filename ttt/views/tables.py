@@ -6,8 +6,9 @@ from html import escape
 from numbers import Integral, Real
 from typing import Any
 
+from ttt.games.records import UNFINISHED
 from ttt.games.state import DRAW, O, X, has_board, listed
-from ttt.intervals import interval
+from ttt.intervals import interval, written
 
 
 class Table:
@@ -28,7 +29,7 @@ class Table:
         return "\n".join("  ".join(map(str.rjust, row, widths)) for row in self._rows)
 
 
-def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "") -> Table:
+def table(rows: Mapping[Any, Mapping[Any, Any]], *, corner: str = "") -> Table:
     """A table from {row: {column: value}}. A match, or (share, low, high), shows its interval."""
     columns = list(dict.fromkeys(column for row in rows.values() for column in row))
     body = [[_cell(name), *(_cell(row.get(c, "")) for c in columns)] for name, row in rows.items()]
@@ -37,9 +38,10 @@ def table(rows: Mapping[Any, Mapping[Any, Any]], corner: str = "") -> Table:
 
 def _cell(value: Any) -> str:
     if hasattr(value, "interval"):
-        return _with_interval(value.score, *value.interval)
-    if isinstance(value, tuple) and len(value) == 3 and all(isinstance(n, float) for n in value):
-        return _with_interval(*value)
+        return written(value.score, *value.interval)
+    if isinstance(value, tuple) and len(value) == 3 and all(isinstance(n, Real) for n in value):
+        if 0 <= value[1] < value[2] <= 1 and 0 <= value[0] <= 1:
+            return written(*value)
     if isinstance(value, Integral) and not isinstance(value, bool):
         return f"{int(value):,}"
     if isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < 1e300:
@@ -47,14 +49,10 @@ def _cell(value: Any) -> str:
     return str(value)
 
 
-def _with_interval(score: float, low: float, high: float) -> str:
-    return f"{score:.1%} ({100 * low:.1f} to {100 * high:.1f})"
-
-
 def outcomes(winners: Any, lengths: Any) -> Table:
     rows = {}
-    for name, side in {"X wins": X, "O wins": O, "draw": DRAW, "unfinished": -1}.items():
-        if (which := winners == side).any() or (side >= 0 and len(winners)):
+    for name, side in {"X wins": X, "O wins": O, "draw": DRAW, "unfinished": UNFINISHED}.items():
+        if (which := winners == side).any() or (side != UNFINISHED and len(winners)):
             rows[name] = {
                 "games": which.sum(),
                 "share (95% interval)": (which.mean(), *interval(which)),

@@ -122,18 +122,18 @@ def _descendants(node: Branch) -> Iterator[Branch]:
         yield from _descendants(child)
 
 
-def visit_tree(root: Any, depth: int = 2, width: int = 3) -> Picture:
+def visit_tree(root: Any) -> Picture:
     """A tree search's visits and mean results, each for the player who made that move.
 
-    It shows the root's nine most visited moves and, below the `width` most visited, their own.
+    It shows the root's nine most visited moves and, below the top three, their own top three.
     """
 
     def branch(node: Any, move: str, level: int, expand: bool) -> Branch:
         label = f"n={node.visits}" + (f"\n{node.total / node.visits:+.2f}" if level else "")
         ranked = sorted(node.children, key=lambda m: -node.children[m].visits)
-        shown = ranked[: width if level else 9] if expand and level < depth else []
+        shown = ranked[: 3 if level else 9] if expand and level < 2 else []
         children = [
-            branch(node.children[m], move_name(m), level + 1, m in ranked[:width])
+            branch(node.children[m], move_name(m), level + 1, m in ranked[:3])
             for m in node.state.moves()
             if m in shown
         ]

@@ -15,6 +15,7 @@ from ttt.games.othello import Othello
 from ttt.games.state import State, listed
 from ttt.games.tictactoe import TicTacToe
 from ttt.heuristics import Heuristic
+from ttt.intervals import written
 
 
 @exercise("start", "a", "b", "pairs")
@@ -83,8 +84,7 @@ def _must_beat(
     opening = 4 if isinstance(start, Othello) else 2
     result = friendly(start, agents[0], agents[1], games, opening, attempt.dice.getrandbits(32))
     if (score := result.score) < target:
-        low, high = result.interval
-        did = f"scored {score:.0%} (95% interval: {low:.0%} to {high:.0%})"
+        did = f"scored {written(score, *result.interval)}"
         cause = "is its sign right? Higher must mean better for `player`" if score < 0.15 else hint
         raise Wrong(f"In {games} games against {rival}:", did, f"{target:.0%} or more", cause)
 
