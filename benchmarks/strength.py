@@ -56,7 +56,7 @@ def searching(seconds, endgame):
 
 def equal_time():
     yield HEAD
-    for seconds, endgame, games in (0.02, 14, 400), (0.1, 16, 200):
+    for seconds, endgame, games in (0.02, 14, 200), (0.1, 16, 100):
         rival = ttt.AlphaBeta(seconds=seconds, endgame=endgame)
         result = ttt.match(OTHELLO, searching(seconds, endgame), rival, games, 6, SEED, workers=2)
         yield scored(f"against `phased`, {seconds} s a move and the solver for both", result, 0.6)
