@@ -3,14 +3,14 @@
 import os
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from unittest.mock import patch
 
+import nbclient
 import nbformat
 import psutil
 
@@ -22,15 +22,14 @@ NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 
 def run_lesson(path):
     """Its seconds, and the most memory that its kernel and workers held at once, in GB."""
-    code = "import sys, nbformat, nbclient; nbclient.execute(nbformat.read(sys.argv[1], 4))"
-    began, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, "-c", code, path], stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(p.memory_info().rss for p in process.children(recursive=True)))
-        time.sleep(0.1)
-    assert process.returncode == 0, f"{path.name} failed"
-    return time.perf_counter() - began, peak / 1e9
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(seconds, lambda: nbclient.execute(nbformat.read(path, 4)))
+        while not wait([running], 0.25).done:
+            with suppress(psutil.Error):
+                processes = psutil.Process().children(recursive=True)
+                peak = max(peak, sum(each.memory_info().rss for each in processes))
+    return running.result(), peak / 1e9
 
 
 def lessons():

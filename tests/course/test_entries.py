@@ -12,6 +12,12 @@ from ttt.course.entries import read_folder
 RANDOM = "import random\n\ndef agent(state):\n    return random.choice(state.moves())\n"
 READS_N, READS_T = "def agent(s):\n    return n", "def agent(s):\n    return T[0]"
 FILL = "T = [0]\ndef fill():\n    T[0] = 7"
+LEARNER = """class Learner:
+    n = 0
+    def train(self):
+        self.n = 7
+    def __call__(self, state):
+        return self.n"""
 NEVER = "raise SystemExit('this must not run')"
 
 
@@ -42,6 +48,8 @@ def read(folder, content, name="a.ipynb"):
         ["import ttt\nn = 7", READS_N, f"if ttt.check and n:\n    {NEVER}"],
         ["import os\nn = 7 + len(os.sep) - 1", READS_N, "os._exit(1)"],
         ["n = 7", "class C:\n    n = n", "def agent(s):\n    return C.n"],
+        [LEARNER, "agent = Learner()", "agent.train()", f"agent(0)\nif agent(0):\n    {NEVER}"],
+        [LEARNER, "Learner.n = 7", "agent = Learner()"],
         ["from math import *", "n = isqrt(49)", READS_N],
         ["n = 7", "from __future__ import annotations\ndef agent(s: Later):\n    return n"],
         ["m = 10\nn = (17\n    %m)", READS_N],

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-EXPERIMENTS = {"agent", "ttt.audit", "ttt.check", "ttt.match", "ttt.play", "ttt.tournament"}
+EXPERIMENTS = {"agent()", "ttt.audit", "ttt.check", "ttt.match", "ttt.play", "ttt.tournament"}
 
 
 @dataclass(eq=False)
@@ -95,8 +95,11 @@ def _statement(node: ast.stmt) -> Statement:
         used = (s for s in table.get_symbols() if s.is_referenced() or s.is_declared_global())
         body = table.get_type() == "class"  # `n = n` in a class reads the notebook's n
         uses |= {s.get_name() for s in used if s.is_global() or body}
+    owners = {part.value for part in ast.walk(node) if isinstance(part, ast.Attribute)}
     for part in ast.walk(node):
         match part:
+            case ast.Name("agent", ast.Load()) if part not in owners and "agent" in uses:
+                uses.add("agent()")  # it is called or handed on, unlike in `agent.train()`
             case ast.Attribute(ast.Name("ttt"), name):
                 uses.add(f"ttt.{name}")
             case ast.alias("*"):
@@ -131,8 +134,9 @@ def _choose(statements: list[Statement]) -> tuple[set[Statement], set[Statement]
 
     experiments = set(reaching(EXPERIMENTS, set()))
     variables = {name for each in statements if not each.defines for name in each.binds}
-    nodes = (part for each in statements for part in ast.walk(each.node))
-    variables.update(*(part.names for part in nodes if isinstance(part, ast.Global)))
+    for part in (part for each in statements for part in ast.walk(each.node)):
+        if isinstance(part, ast.Global | ast.ClassDef):  # a class may hold data too
+            variables.update(part.names if isinstance(part, ast.Global) else [part.name])
 
     def needs(with_changes: bool) -> set[Statement]:
         kept, followed = set[Statement](), set[str]()

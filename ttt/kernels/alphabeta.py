@@ -17,8 +17,8 @@ from ttt.kernels.machine import heartbeat
 from ttt.kernels.ordering import insert, square_in
 
 SQUARES = 19 * 20  # on the largest board
-NODES, GUESSED, STOPPED, DEEPEST = range(4)
-HISTORY = 4  # after those counters comes each side's record of cut-offs, move by move
+NODES, GUESSED, STOPPED, DEEPEST, ROOTS = range(5)
+HISTORY = 5  # after those counters comes each side's record of cut-offs, move by move
 SLOTS = SQUARES + 1  # a move's slot is its square plus one, so that a pass has one too
 
 
@@ -26,7 +26,6 @@ class Context(NamedTuple):
     counters: Any
     stack: Any  # for each ply, its moves in the order to try them
     values: Any  # the value of each move at the root
-    roots: int
     prune: bool
     most_nodes: float
     deadline: float
@@ -78,10 +77,7 @@ def _deepen(
     for index in range(len(counters)):
         counters[index] = 0
     row, latest, found, reached = stack[0], values[0], values[1], 0
-    roots = line_up(position.moves(), row, counters, HISTORY + 1)
-    at = Context(counters, stack, latest, roots, prune, most_nodes, deadline, slack, win)
-    for index in range(roots):
-        found[index] = 0.0
+    at = Context(counters, stack, latest, prune, most_nodes, deadline, slack, win)
     for depth in range(first, stop):
         if counters[NODES] >= most_nodes:
             break
@@ -91,7 +87,9 @@ def _deepen(
         if counters[STOPPED]:
             break
         reached, unsure = depth if counters[GUESSED] else counters[DEEPEST], False
-        for index in range(roots):  # an insertion sort, which keeps equal moves in their order
+        for index in range(
+            counters[ROOTS]
+        ):  # an insertion sort, which keeps equal moves in their order
             entry, place = row[index], index
             while place and found[place - 1] < latest[index]:
                 row[place], found[place] = row[place - 1], found[place - 1]
@@ -100,9 +98,12 @@ def _deepen(
             unsure |= abs(latest[index]) <= win
         if not (counters[GUESSED] and (unsure if slack == math.inf else abs(found[0]) <= win)):
             break
-    while found[roots - 1] < found[0] - slack * (1 + abs(found[0])):
-        roots -= 1
-    return roots, counters[NODES], reached
+    exact = counters[ROOTS]
+    for index in range(0 if reached else exact):  # so that there is a move on any budget
+        found[index] = 0.0
+    while found[exact - 1] < found[0] - slack * (1 + abs(found[0])):
+        exact -= 1
+    return exact, counters[NODES], reached
 
 
 @inline
@@ -121,8 +122,11 @@ def _search(
     position: Position, judge: Judge, at: Context, depth: int, ply: int, alpha: float, beta: float
 ) -> float:
     counters, row, history = at.counters, at.stack[ply], HISTORY + (ply & 1) * SLOTS + 1
-    best = -math.inf
-    for index in range(line_up(position.moves(), row, counters, history) if ply else at.roots):
+    best, length = -math.inf, counters[ROOTS]
+    if ply or not length:  # the root's moves are lined up once, and then sorted by their values
+        length = line_up(position.moves(), row, counters, history)
+        counters[ROOTS] = counters[ROOTS] if ply else length
+    for index in range(length):
         nodes = counters[NODES]
         if nodes >= at.most_nodes or (nodes & judge.pulse == 0 and heartbeat() >= at.deadline):
             counters[STOPPED] = 1
@@ -131,7 +135,8 @@ def _search(
         square = square_in(row[index])
         child = position.play(square)
         if child.over():
-            counters[DEEPEST] = max(counters[DEEPEST], ply + 1)
+            if ply >= counters[DEEPEST]:
+                counters[DEEPEST] = ply + 1
             value = -sign(child.margin()) * at.win * (1023 - ply)
         elif depth == 1:
             counters[GUESSED] = 1
@@ -146,6 +151,6 @@ def _search(
             at.values[index] = value
         best = max(best, value)
         if best >= beta and at.prune:
-            counters[history + square] += min(depth, 32) ** 2
+            counters[history + square] += depth * depth if depth < 32 else 32 * 32
             break
     return best
