@@ -87,9 +87,7 @@ def _deepen(
         if counters[STOPPED]:
             break
         reached, unsure = depth if counters[GUESSED] else counters[DEEPEST], False
-        for index in range(
-            counters[ROOTS]
-        ):  # an insertion sort, which keeps equal moves in their order
+        for index in range(counters[ROOTS]):  # an insertion sort: equal moves keep their order
             entry, place = row[index], index
             while place and found[place - 1] < latest[index]:
                 row[place], found[place] = row[place - 1], found[place - 1]
