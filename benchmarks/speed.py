@@ -107,7 +107,7 @@ def endgames():
     chosen = [i for i, state in enumerate(states) if 16 <= (state.board == 0).sum() <= 19]
     with peers.GRhino("-m", 2, "-w", 20, "-e", 20) as engine:
         theirs = sum(seconds(lambda i=i: engine(states[i])) for i in chosen)
-    [ours] = medians(lambda: [ttt.solve(states[i]) for i in chosen])
+    ours = sum(times[i] for i in chosen)
     target = f"20×, {verdict(theirs / ours >= 20)}: {theirs / ours:.0f}×"
     yield (
         f"the {len(chosen)} with 16 to 19 empty squares",
