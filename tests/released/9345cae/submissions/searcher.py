@@ -1,0 +1,3 @@
+import ttt
+
+agent = ttt.AlphaBeta(1)
