@@ -33,11 +33,11 @@ bench: $(READY) .venv/peers  ## measure, and rewrite the tables in docs/; ONLY=n
 	$(BIN)/python -m benchmarks $(ONLY)
 
 test-checks: $(READY)  ## the exercise checks on 20 seeds
-	CHECK_SEEDS=20 $(BIN)/python -m pytest -q -n 2 tests/course/test_check.py
+	CHECK_SEEDS=20 $(BIN)/python -m pytest -q -n 2 tests/classroom/test_check.py
 
 NEWEST ?= python3.14
 LIBRARY_TESTS := tests/games tests/agents tests/arena tests/learning tests/playing/test_board.py \
-	tests/course/test_check.py tests/course/test_entries.py tests/views
+	tests/classroom/test_check.py tests/classroom/test_entries.py tests/views
 COLAB := ipywidgets==7.7.1 numba==0.61.2 numpy==2.1.3 keras==3.13.2 'tensorflow==2.21.*'
 
 test-versions:  ## the library on Colab's versions, and on the newest Python that TensorFlow supports

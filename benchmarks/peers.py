@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import ttt
-from ttt.games.state import move_name
+from ttt.formats.moves import square_name
 
 
 def spiel_rollouts(name, games):
@@ -133,7 +133,7 @@ class GRhino:
         squares = "".join("-XO"[cell] for cell in state.board.flat)
         self.ask(f"grhino-setup_board {squares} {'X' if state.player == ttt.X else 'O'}")
         move = self.ask(f"genmove {state.SIDES[state.player].lower()}").lower()
-        assert move in map(move_name, state.moves())
+        assert move in map(square_name, state.moves())
         return move
 
     def __enter__(self):

@@ -7,7 +7,7 @@ from benchmarks.peers import GRhino
 from benchmarks.timing import verdict
 from tests.helpers import exact_chances
 from ttt import heuristics
-from ttt.intervals import written
+from ttt.formats.scores import with_interval
 from ttt.playing import opponents
 
 OTHELLO, SEED = ttt.Othello(), 7002
@@ -17,7 +17,13 @@ HEAD = "match", "games", "won, drawn, lost", "score (95% interval)", "target"
 def scored(name, result, target=None):
     record = f"{result.wins}, {result.draws}, {result.losses}"
     goal = f"{target:.0%}, {verdict(result.score >= target)}" if target else ""
-    return (name, f"{len(result.points):,}", record, written(result.score, *result.interval), goal)
+    return (
+        name,
+        f"{len(result.points):,}",
+        record,
+        with_interval(result.score, *result.interval),
+        goal,
+    )
 
 
 def tictactoe():

@@ -6,22 +6,35 @@ import random
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from ttt.agents.network import load_network
-from ttt.games.notation import SIDES
-from ttt.games.state import O, X, opponent
+from ttt.agents.networks.loading import SHIPPED, load_network
+from ttt.classroom import contest
+from ttt.core.state import Agent, O, State, X, opponent
+from ttt.formats.boards import SIDES
+from ttt.games.loading import load_game
+from ttt.games.registry import BUILT_IN, built_in_games
 from ttt.learning import recipes
 from ttt.playing import console, opponents
-from ttt.playing.sitting import Sitting
+from ttt.playing.session import GameSession
 
 
-def _game(name: str) -> str:
+def _bare(name: str) -> str:
+    """So that Tic-Tac-Toe is tictactoe."""
     return name.lower().replace("-", "").replace("_", "").replace(" ", "")
 
 
-def _rules(command: argparse.ArgumentParser, game: str) -> None:
-    command.add_argument("--game", type=_game, choices=opponents.GAMES, default=game)
+def _game_argument(text: str) -> str:
+    if _bare(text) in built_in_games():
+        return _bare(text)
+    if ":" in text or text.lower().endswith(".py"):
+        return text
+    games = ", ".join(built_in_games())
+    raise argparse.ArgumentTypeError(f"{text!r} is not one of {games}, nor FILE.py:Name")
+
+
+def _add_game_arguments(command: argparse.ArgumentParser, default: str) -> None:
+    games = f"{', '.join(built_in_games())}, or your own as FILE.py:Name (default: {default})"
+    command.add_argument("--game", type=_game_argument, default=default, help=games)
     command.add_argument("--size", type=int, help="the board's side, if not the usual one")
     command.add_argument("--k", type=int, help="tic-tac-toe: how many in a row")
     command.add_argument("--reverse", action="store_true", help="tic-tac-toe: a line loses")
@@ -32,14 +45,14 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="command")
 
     play = commands.add_parser("play", help="play in this terminal", allow_abbrev=False)
-    _rules(play, "tictactoe")
+    _add_game_arguments(play, "tictactoe")
     who = f"one of {', '.join(opponents.LABELS)}, or a saved network's file"
     play.add_argument("--first", type=str.lower, choices="xo", help="tic-tac-toe: who starts")
     play.add_argument("--side", type=str.lower, choices=SIDES, default="x", help="your side")
     play.add_argument("--opponent", metavar="WHO", help=who)
     play.add_argument("--x", metavar="WHO", help="who plays X, or black; overrides the two above")
     play.add_argument("--o", metavar="WHO", help="who plays O, or white; likewise")
-    play.add_argument("--seed", type=int, help="makes the agents' choices repeatable")
+    play.add_argument("--seed", type=int, help="makes the agents' choices and the dice repeatable")
     play.set_defaults(run=_play)
 
     train = commands.add_parser("train", help="rebuild a shipped model", allow_abbrev=False)
@@ -48,60 +61,73 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--seed", type=int, default=0)
     train.set_defaults(run=_train)
 
-    contest = commands.add_parser(
+    tournament = commands.add_parser(
         "tournament",
         help="play a folder of students' agents against each other",
         description="This runs the students' code with your permissions. It is not a sandbox.",
         allow_abbrev=False,
     )
-    contest.add_argument(
-        "folder", type=Path, help=".py files or notebooks that define agent(state)"
-    )
-    _rules(contest, "othello")
-    contest.add_argument("--games", type=int, default=20, help="for each pair (default: 20)")
-    contest.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
-    contest.add_argument("--seconds", type=float, default=0.15, help="for a move (default: 0.15)")
-    contest.add_argument("--opening", type=int, help="random plies (default: 4 in Othello, or 2)")
-    contest.add_argument("--seed", type=int, default=0)
-    contest.add_argument("--workers", type=int, help="processes (default: one for each core)")
-    contest.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to play on")
-    contest.add_argument("--no-baselines", action="store_true", help="leave out our own agents")
-    contest.set_defaults(run=_tournament)
+    add = tournament.add_argument
+    add("folder", type=Path, help=".py files or notebooks that define agent(state)")
+    _add_game_arguments(tournament, "othello")
+    add("--games", type=int, default=20, help="for each pair (default: 20)")
+    add("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    add("--seconds", type=float, default=0.15, help="for a move (default: 0.15)")
+    add("--opening", type=int, help="random plies (default: 4 in Othello, or 2)")
+    add("--seed", type=int, default=0)
+    add("--workers", type=int, help="processes (default: one for each core)")
+    add("--scheduler", metavar="ADDRESS", help="a Dask scheduler to play on")
+    add("--no-baselines", action="store_true", help="leave out our own agents")
+    tournament.set_defaults(run=_tournament)
     return parser
 
 
-def _start(args: argparse.Namespace) -> Any:
+def _game(args: argparse.Namespace) -> tuple[State, str]:
+    """The starting state, and some text that changes whenever the game does."""
     first = SIDES.get(getattr(args, "first", None) or "")
     given = {"size": args.size, "k": args.k, "reverse": args.reverse or None, "first": first}
     rules = {name: value for name, value in given.items() if value is not None}
-    if args.game != "tictactoe" and (extra := sorted(set(rules) - {"size"})):
-        raise ValueError(f"--{extra[0]} is for tic-tac-toe, not {args.game}")
-    return opponents.GAMES[args.game](**rules)
+
+    game = built_in_games().get(args.game)
+    if game is None:
+        for name in rules:
+            raise ValueError(
+                f"--{name} is for the built-in games; set your own game up in its file"
+            )
+        return load_game(args.game)
+    for name in rules:
+        if name != "size" and name not in BUILT_IN[game].listing.options:
+            raise ValueError(f"--{name} is for tic-tac-toe, not {args.game}")
+    start = game(**rules)
+    return start, repr(start)
 
 
 def _play(args: argparse.Namespace) -> int:
-    state, mine = _start(args), SIDES[args.side]
-    seats = {mine: "person", opponent(mine): args.opponent or opponents.usual(state)}
+    start, _ = _game(args)
+    mine, usual = SIDES[args.side], opponents.usual(start)
+    seats = {mine: "person", opponent(mine): args.opponent or usual}
     if bool(args.x) != bool(args.o) and not args.opponent:  # one side is named: take the other
-        named = args.x or args.o
-        seats = dict.fromkeys(seats, opponents.usual(state) if named == "person" else "person")
-    seats |= {side: who for side, who in ((X, args.x), (O, args.o)) if who}
-    agents, names = {}, {}
-    for side, who in seats.items():
-        name = {_game(each): each for each in opponents.LABELS}.get(_game(who))
-        if name is None and not Path(who).is_file() and who not in recipes.NAMES:
-            raise ValueError(
-                f"{who} is neither a file nor one of {', '.join(opponents.offered(state))}"
-            )
-        if name is None:
-            agents[side], names[side] = load_network(who), Path(who).stem
-            agents[side].scores(state)  # it objects now if it is for another game
-            continue
-        name, remark = opponents.feasible(name, state)
-        print(remark, end="\n" * bool(remark))
-        agents[side], names[side] = opponents.opponent_for(name, state), opponents.LABELS[name]  # type: ignore[assignment]
+        other = usual if (args.x or args.o) == "person" else "person"
+        seats = {X: other, O: other}
+    x, x_name = _player(args.x or seats[X], start)
+    o, o_name = _player(args.o or seats[O], start)
     random.seed(args.seed)
-    return console.run(Sitting(state, agents[X], agents[O], names))
+    return console.run(GameSession(start, x, o, {X: x_name, O: o_name}))
+
+
+def _player(who: str, start: State) -> tuple[Agent | None, str]:
+    """The agent that a flag names, or None for a person; and what to call it."""
+    name = {_bare(name): name for name in opponents.LABELS}.get(_bare(who))
+    if name is not None:
+        name, remark = opponents.feasible(name, start)
+        if remark:
+            print(remark)
+        return opponents.opponent_for(name, start), opponents.LABELS[name]
+    if not Path(who).is_file() and who not in SHIPPED:
+        raise ValueError(
+            f"{who} is neither a file nor one of {', '.join(opponents.offered(start))}"
+        )
+    return load_network(who, game=start), Path(who).stem
 
 
 def _train(args: argparse.Namespace) -> int:
@@ -110,11 +136,17 @@ def _train(args: argparse.Namespace) -> int:
 
 
 def _tournament(args: argparse.Namespace) -> int:
-    from ttt.course import contest
-
-    terms = {name: getattr(args, name) for name in ("games", "opening", "seed", "seconds")}
-    where = {"workers": args.workers, "scheduler": args.scheduler}
-    contest.run(args.folder, args.out, _start(args), not args.no_baselines, **terms, **where)
+    start, game_id = _game(args)
+    terms = contest.Terms(
+        start=start,
+        game_id=game_id,
+        games=args.games,
+        opening=args.opening,
+        seed=args.seed,
+        seconds=args.seconds,
+        with_baselines=not args.no_baselines,
+    )
+    contest.run(args.folder, args.out, terms, args.workers, args.scheduler)
     return 0
 
 

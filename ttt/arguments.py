@@ -2,10 +2,9 @@
 
 import math
 from numbers import Integral, Real
-from typing import Any
 
 
-def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+def whole(name: str, value: object, low: int, high: float = math.inf) -> int:
     """`value` as an int, provided that it is a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         span = f"{low} or more" if high == math.inf else f"from {low} to {high:,}"
@@ -13,25 +12,25 @@ def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
     return int(value)
 
 
-def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """`value` as a float, provided that it is finite and from `low` to `high`."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Real)
-        or not value < 1e308
-        or value <= -1e308
-    ):
+    try:
+        as_float = float(value) if isinstance(value, Real) else math.nan
+    except OverflowError:
+        as_float = math.inf
+    if isinstance(value, bool) or not math.isfinite(as_float):
         raise ValueError(f"{name} must be a finite number, not {value!r}")
-    if not low <= float(value) <= high:
+    if not low <= as_float <= high:
         span = f"{low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"
         raise ValueError(f"{name} must be {span}, not {value!r}")
-    return float(value)
+    return as_float
 
 
-def time_limit(seconds: Any) -> float:
+def time_limit(seconds: object) -> float:
     """A `seconds=` argument as a float, which is infinite where there is no limit."""
     if seconds is None:
         return math.inf
-    if number("seconds", seconds) <= 0:
+    limit = number("seconds", seconds)
+    if limit <= 0:
         raise ValueError(f"seconds must be above 0, not {seconds!r}")
-    return float(seconds)
+    return limit

@@ -71,12 +71,12 @@ def test_othello_features_follow_their_definitions(size):
 
 
 def test_a_stable_disc_never_turns():
-    from ttt.games.othello import stable
+    from ttt.games.othello.features import stable_discs
 
     found = 0
     for game in ttt.simulate(ttt.Othello(), 40, seed=1):
         for state in game.states[35::5]:
-            safe = state._grid.moves(stable(state._position.own, state._grid.area))
+            safe = state.grid.squares.listed(stable_discs(state.bitboard.own, state.grid.area))
             found += len(safe)
             assert all(game.states[-1].board[at] == state.player for at in safe)
     assert found > 500

@@ -158,5 +158,5 @@ def test_a_wrong_description_is_refused(tmp_path_factory, field, value):
     saved = dict(np.load(ROOT / "ttt/models/tictactoe-selfplay.npz"))
     saved["about"] = json.dumps(json.loads(saved["about"].item()) | {field: value})
     np.savez(path := tmp_path_factory.mktemp("wrong") / "a.npz", **saved)
-    with pytest.raises(ValueError, match="not a usable network"):
+    with pytest.raises(ValueError, match="not a usable network|a game of your own"):
         ttt.load_network(path)

@@ -5,7 +5,7 @@ import pytest
 
 import ttt
 from tests.helpers import Row, plain, unfinished
-from ttt.agents.monte_carlo import score_squares
+from ttt.core.monte_carlo import score_squares
 
 TRAP = ttt.TicTacToe.from_text("X.. .O. ..X")
 

@@ -6,11 +6,15 @@ from hypothesis import strategies as st
 import ttt
 from tests.helpers import exact_chances, unfinished
 from ttt import learning
-from ttt.agents.encodings import encode
+from ttt.games.network_inputs import encodings_of, symmetric_orders
 from ttt.learning import checkpoints, phased, selfplay
-from ttt.learning.learner import Learner, symmetries
+from ttt.learning.learner import Learner
 
 START = ttt.TicTacToe()
+
+
+def encode(states, name):
+    return encodings_of(states[0])[name].encode(states)
 
 
 def stacks():
@@ -89,7 +93,8 @@ def test_symmetries_are_the_boards_own(encoding):
     ]
     expected = encode([ttt.TicTacToe.from_text(text) for text in texts], encoding)
     [x] = encode([state], encoding)
-    assert set(map(tuple, x[symmetries(3, encoding, len(x))])) == set(map(tuple, expected))
+    orders = symmetric_orders(state, encodings_of(state)[encoding])
+    assert set(map(tuple, x[orders])) == set(map(tuple, expected))
 
 
 def test_training_on_random_games_beats_random_whoever_started():
@@ -151,7 +156,7 @@ def test_fitting_finds_that_x_squares_are_bad():
 @given(st.floats(0, 1), st.binary(max_size=4), st.booleans())
 def test_a_damaged_checkpoint_is_refused_or_unharmed(tmp_path_factory, where, junk, cut):
     path, arrays = tmp_path_factory.mktemp("damaged") / "run", [np.arange(n) for n in (1, 2, 3)]
-    checkpoints.save(path, {"plan": {}, "seed": 1, "done": 2, "history": []}, arrays)
+    checkpoints.save(path, checkpoints.Run({}, seed=1, rounds_done=2), arrays)
     at = int(where * len(data := path.read_bytes()))
     path.write_bytes(data[:at] + junk + (b"" if cut else data[at + len(junk) :]))
     try:
@@ -159,4 +164,4 @@ def test_a_damaged_checkpoint_is_refused_or_unharmed(tmp_path_factory, where, ju
     except ValueError as error:
         assert "is damaged" in str(error)
     else:
-        assert run["done"] == 2 and [a.tolist() for a in found] == [a.tolist() for a in arrays]
+        assert run.rounds_done == 2 and [a.tolist() for a in found] == [a.tolist() for a in arrays]

@@ -21,9 +21,9 @@ assert ttt.heuristics.phased(ttt.Othello(), ttt.X) == 0
 """
 KERNELS = """
 import ttt
-from ttt.kernels import alphabeta, solver
+from ttt.compiled import alphabeta, solver
 assert ttt.AlphaBeta().search(ttt.TicTacToe()).value == ttt.solve(ttt.TicTacToe())[0] == 0
-print(sum(len(k.stats.cache_misses) for k in (alphabeta._deepen, solver._solve)))
+print(sum(len(k.stats.cache_misses) for k in (alphabeta._deepen.__wrapped__, solver._solve)))
 """
 
 
@@ -64,10 +64,10 @@ def test_an_installed_copy_plays(route, tmp_path):
 
 def test_kernels_compile_once_even_from_a_read_only_install(tmp_path):
     shutil.copytree(ROOT / "ttt", tmp_path / "ttt", ignore=shutil.ignore_patterns("__pycache__"))
-    (tmp_path / "ttt/kernels/__pycache__").touch()  # unlike a permission, this stops root too
+    (tmp_path / "ttt/compiled/__pycache__").touch()  # unlike a permission, this stops root too
     home = dict.fromkeys(("XDG_CACHE_HOME", "HOME"), str(tmp_path / "home"))
     assert [python("-c", KERNELS, cwd=tmp_path, **home) for _ in range(2)] == ["2\n", "0\n"]
-    with open(tmp_path / "ttt/games/tictactoe.py", "a", encoding="utf-8") as rules:
+    with open(tmp_path / "ttt/games/tictactoe/bitboard.py", "a", encoding="utf-8") as rules:
         rules.write("# an edit in another file must not leave a stale kernel\n")
     assert python("-c", KERNELS, cwd=tmp_path, **home) == "2\n"
 

@@ -9,6 +9,6 @@ def test_only_a_share_with_its_interval_is_written_as_one():
 
 
 def test_source_lists_the_real_functions():
-    assert ttt.views.source("alphabeta", "mcts").data.startswith("def alphabeta(state")
+    assert ttt.views.source("alphabeta", "mcts").data.startswith("def alphabeta(")
     with pytest.raises(ValueError, match="minimax, alphabeta"):
         ttt.views.source("solve")

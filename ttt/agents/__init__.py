@@ -1,1 +1,1 @@
-"""Agents: functions from a state to a move."""
+"""The public agents. Each checks its arguments, then runs `ttt.core`'s algorithm or its twin."""

@@ -1,34 +1,16 @@
-"""Monte Carlo scoring: squares earn points from the random games in which they were held."""
+"""The agent that scores squares by random games."""
 
-import random
 from dataclasses import dataclass
-from typing import Any
 
-from ttt import kernels
-from ttt.agents.base import Scorer, new_seed, require_turn
+from ttt.agents.base import Scorer, new_seed
+from ttt.agents.checks import require_turn
 from ttt.arguments import number, whole
-from ttt.games.grid import compiles
-from ttt.games.isolation import Isolation
-from ttt.games.state import PASS, Move, State, is_square, opponent, options
-
-
-def playout(state: State) -> Any:
-    """The end of a random game from here."""
-    while not state.over:
-        state = state.play(random.choice(options(state)))
-    return state
-
-
-def score_squares(state: State, trials: int, match: float, other: float) -> dict[Move, float]:
-    """Each free square's total over `trials` random games."""
-    scores = dict.fromkeys(state.moves(), 0.0)
-    points = {state.player: match, opponent(state.player): -other}
-    for _ in range(trials):
-        end = playout(state)
-        result, board = end.utility(state.player), end.board
-        for row, col in scores:
-            scores[row, col] += result * points.get(board[row][col], 0)
-    return scores
+from ttt.compiled import twin_of
+from ttt.core.monte_carlo import score_squares
+from ttt.core.state import PASS, Move, State
+from ttt.formats.moves import is_pair
+from ttt.games.moves import moves_are_squares
+from ttt.games.registry import declaration_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,17 +32,23 @@ class MonteCarlo(Scorer):
 
     def scores(self, state: State) -> dict[Move, float]:
         require_turn(state)
-        moves = list(state.moves())
-        if moves == [PASS]:
+        if list(state.moves()) == [PASS]:
             return {PASS: 0.0}
-        marked = compiles(state) or (hasattr(state, "board") and all(map(is_square, moves)))
-        if isinstance(state, Isolation) or not marked:
+        if not marks_squares(state):
             raise ValueError(
                 "MonteCarlo plays games whose (row, col) moves leave marks on a board, such as "
                 f"tic-tac-toe and Othello, not {type(state).__name__}; try ttt.MCTS()"
             )
-        if not compiles(state):
-            return score_squares(state, self.trials, self.match, self.other)
-        mine, theirs = kernels.load("playouts").tally(state, int(self.trials), new_seed())
-        totals = (mine * float(self.match) - theirs * float(self.other)).tolist()
-        return {move: totals[state._grid.square[move]] for move in moves}
+        trials, match, other = int(self.trials), float(self.match), float(self.other)
+        twin = twin_of(state)
+        if twin is None:
+            return score_squares(state, trials, match, other)
+        return twin.score_squares(trials, match, other, new_seed())
+
+
+def marks_squares(state: State) -> bool:
+    """Can `MonteCarlo` play this game?"""
+    declared = declaration_of(state).marks_squares
+    if declared is not None:
+        return declared
+    return all(map(is_pair, state.moves())) and moves_are_squares(state)

@@ -1,14 +1,25 @@
 """Ground truth: the exact value of a position, and the agent that plays by it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ttt import clock, kernels
-from ttt.agents.base import Scorer, refusal, require_turn
+from ttt import clock
+from ttt.agents.base import Scorer, alarm_at
+from ttt.agents.checks import require_permission_to_search, require_turn
 from ttt.arguments import time_limit
-from ttt.games.grid import GridState, compiles
-from ttt.games.state import Move, State, options, require_state
+from ttt.compiled import twin_of
+from ttt.compiled.settings import Solved
+from ttt.core.minimax import OutOfBudget
+from ttt.core.solver import RepeatedPosition, SolverContext, exact_value
+from ttt.core.state import CHANCE, Move, State, not_for_dice
+from ttt.games.bitboard_state import BitboardState
+from ttt.games.registry import declaration_of, is_built_in
+from ttt.games.validation import require_state
+
+WITH_A_LIMIT = "ttt.AlphaBeta(depth=...) or ttt.MCTS()"
 
 
 def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | None]:
@@ -18,58 +29,63 @@ def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | No
     years: stop it as you would any cell, or give `seconds`, after which it raises TimeoutError.
     """
     require_state(state)
-    if reason := refusal.get():
-        raise RuntimeError(reason)
-    found = solve_by(state, clock.now() + time_limit(seconds))
-    if found is None:
+    require_permission_to_search()
+    if state.player == CHANCE:
+        raise not_for_dice(state)
+    solved = solve_by(state, clock.now() + time_limit(seconds))
+    if solved is None:
         raise TimeoutError(f"this position was not solved in {seconds} seconds")
-    return found[0], found[1]
+    return solved.value, solved.move
 
 
-def solve_by(state: State, deadline: float) -> tuple[int, Move | None, int] | None:
-    """The value, a best move and the nodes searched; or None once the deadline has passed."""
+def solve_by(state: State, deadline: float) -> Solved | None:
+    """None means that the deadline passed first."""
     if state.over:
-        return final_value(state), None, 1
-    if compiles(state):
-        return kernels.load("solver").solve(state, deadline)
-    known: dict[State, tuple[int, Move | None]] = {}
-    most = state.size**2 if isinstance(state, GridState) and state._margins else 1
-
-    def best(state: State) -> tuple[int, Move | None]:
-        if state.over:
-            return final_value(state), None
-        if state not in known:
-            if clock.now() >= deadline:
-                raise TimeoutError
-            top: tuple[int, Move | None] = -most - 1, None
-            for move in options(state):
-                if (value := -best(state.play(move))[0]) > top[0]:
-                    top = value, move
-                if value == most:  # nothing beats that, so look no further
-                    break
-            known[state] = top
-        return known[state]
-
+        return Solved(_context(state, deadline).final_score(state, state.player), None, nodes=1)
+    twin = twin_of(state)
+    if twin is not None:
+        return twin.solve(deadline)
+    context = _context(state, deadline)
     try:
-        return *best(state), len(known)
-    except TimeoutError:
+        with searching_to_the_end(state, WITH_A_LIMIT):
+            exact_value(state, state.player, context)
+    except OutOfBudget:
         return None
-    except RecursionError:
-        raise ValueError("this game is too long to solve, or can go round in circles") from None
+    return Solved(*context.table[state], nodes=len(context.table))
 
 
-def final_value(state: State) -> int:
-    if isinstance(state, GridState) and state._margins:
-        return int(state._position.margin())
-    return state.utility(state.player)
+def _context(state: State, deadline: float) -> SolverContext:
+    context = SolverContext(out_of_time=alarm_at(deadline))
+    margin = declaration_of(state).margin
+    if margin is not None and isinstance(state, BitboardState):
+        context.final_score = margin
+        context.best_score = state.grid.area.bit_count()  # to win every square
+    return context
 
 
-def _value(state: State) -> int:
-    return (solve_by(state, math.inf) or (0,))[0]
+@contextmanager
+def searching_to_the_end(state: State, instead: str) -> Iterator[None]:
+    """Explains the two ways in which a game can have no end that a search can reach."""
+    name = type(state).__name__
+    try:
+        yield
+    except RepeatedPosition:
+        raise ValueError(
+            f"{name} can repeat a position, so a search to its end would go round in circles; "
+            f"use {instead}"
+        ) from None
+    except RecursionError as error:
+        raise ValueError(
+            f"{name} is too long to search to its end, or one of its methods calls itself for "
+            f"ever; if it is long, use {instead}"
+        ) from error
 
 
-# Small games meet the same positions again and again. But a student's rules may yet be edited.
-_remembered_value = lru_cache(maxsize=50_000)(_value)
+@lru_cache(maxsize=50_000)  # small games meet the same positions again and again
+def _remembered_value(state: State) -> int:
+    solved = solve_by(state, math.inf)
+    assert solved is not None
+    return solved.value
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,5 +94,11 @@ class Perfect(Scorer):
 
     def scores(self, state: State) -> dict[Move, float]:
         require_turn(state)
-        value = _remembered_value if compiles(state) else _value
-        return {move: -value(state.play(move)) for move in state.moves()}
+        children = {move: state.play(move) for move in state.moves()}
+        if is_built_in(state):  # whose players take turns, and whose rules nobody is still editing
+            return {move: -_remembered_value(child) for move, child in children.items()}
+        context = _context(state, math.inf)
+        with searching_to_the_end(state, WITH_A_LIMIT):
+            return {
+                move: exact_value(child, state.player, context) for move, child in children.items()
+            }

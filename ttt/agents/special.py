@@ -1,50 +1,40 @@
-"""A tic-tac-toe specialist: a corner to open with, then alpha-beta to a depth that suits the board.
-
-`python -m benchmarks.special` makes the measurements behind both choices.
-"""
+"""The agent that knows one game well: an opening, and then alpha-beta to a depth that suits it."""
 
 import random
 from dataclasses import dataclass
 
-from ttt.agents.base import Scorer, Search, require_turn
+from ttt.agents.base import Scorer, SearchResult
+from ttt.agents.checks import require_turn
 from ttt.agents.minimax import AlphaBeta
-from ttt.games.state import Move
-from ttt.games.tictactoe import TicTacToe
-
-DEPTHS = {3: 9, 4: 8, 5: 6, 6: 5, 7: 4, 8: 3, 9: 3, 10: 3, 11: 3}  # by size; larger boards get 2
+from ttt.core.state import Move, State
+from ttt.games.declaration import Plan
+from ttt.games.registry import declaration_of
 
 
 @dataclass(frozen=True, repr=False)
 class Special(Scorer):
-    """Opens in a random corner, except where that is known to hurt, and otherwise searches."""
+    """Tic-tac-toe: opens in a random corner, unless that is known to hurt, and then searches."""
 
-    def scores(self, state: TicTacToe) -> dict[Move, float]:
+    def scores(self, state: State) -> dict[Move, float]:
         """The search's values or, for the corner opening, 1 for a corner and 0 for the rest."""
-        if corners := _opening(state):
-            return {move: float(move in corners) for move in state.moves()}
-        return _searcher(state).scores(state)
+        plan = _plan(state)
+        if plan.openings:
+            return {move: float(move in plan.openings) for move in state.moves()}
+        return AlphaBeta(plan.depth).scores(state)
 
-    def search(self, state: TicTacToe) -> Search:
-        if corners := _opening(state):
-            return Search(random.choice(corners), 0.0, nodes=1, depth=0)
-        return _searcher(state).search(state)
+    def search(self, state: State) -> SearchResult:
+        plan = _plan(state)
+        if plan.openings:
+            return SearchResult(random.choice(plan.openings), 0.0, nodes=1, depth=0)
+        return AlphaBeta(plan.depth).search(state)
 
-    def __call__(self, state: TicTacToe) -> Move:  # type: ignore[override]
+    def __call__(self, state: State) -> Move:
         return self.search(state).move
 
 
-def _searcher(state: TicTacToe) -> AlphaBeta:
-    return AlphaBeta(DEPTHS.get(state.size, 2))
-
-
-def _opening(state: TicTacToe) -> list[Move]:
+def _plan(state: State) -> Plan:
     require_turn(state)
-    if not isinstance(state, TicTacToe):
+    specialist = declaration_of(state).specialist
+    if specialist is None:
         raise ValueError(f"Special plays tic-tac-toe, not {type(state).__name__}")
-    size = state.size
-    # In reverse play the corner loses on 3×3. With room for longer lines to slide, it lies on too
-    # few of them: on 6×6 with k=4 it turns a forced win into a forced loss.
-    hurts = state.reverse or 3 < state.k < size
-    if hurts or state._position.room() < size * size:
-        return []
-    return [(row, col) for row in (0, size - 1) for col in (0, size - 1)]
+    return specialist(state)

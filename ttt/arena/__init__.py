@@ -1,1 +1,1 @@
-"""Experiments: games in bulk, matches, tournaments and audits."""
+"""Experiments: many games, fair matches and tournaments, and audits against perfect play."""

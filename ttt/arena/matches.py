@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
-from ttt.agents.base import Agent, name_of, require_turn
+from ttt.agents.base import name_of
+from ttt.agents.checks import require_agent, require_unfinished
 from ttt.arena import seeds
+from ttt.arena.memory import require_memory
 from ttt.arena.referee import Fixture, Outcome
 from ttt.arena.results import Match, Tournament
-from ttt.arena.schedule import play_all
-from ttt.arena.simulate import require_agent, require_memory
+from ttt.arena.schedule import Executor, play_all
 from ttt.arguments import time_limit, whole
-from ttt.games.state import State
+from ttt.core.state import Agent, State
 
 MOST_WORKERS = 256
 
@@ -37,9 +37,8 @@ def match(
     names = name_of(a), name_of(b)
     if names[0] == names[1]:
         names = f"{names[0]} (a)", f"{names[1]} (b)"
-    fixture = replace(
-        _terms(state, 1, games, opening, seconds), names=names, seed=seeds.settle(seed)
-    )
+    terms = _terms(state, 1, games, opening, seconds)
+    fixture = replace(terms, names=names, seed=seeds.settle(seed))
     [(_, outcomes)] = _play([fixture], dict(zip(names, (a, b))), workers, None)
     return Match(names, state, tuple(outcomes))
 
@@ -52,7 +51,7 @@ def tournament(
     seed: int | None = None,
     seconds: float | None = None,
     workers: int = 1,
-    executor: Any = None,
+    executor: Executor | None = None,
 ) -> Tournament:
     """A `match` of `games` games between each pair. An `executor` takes the place of `workers`."""
     if not isinstance(agents, Mapping) or not all(isinstance(name, str) for name in agents):
@@ -61,11 +60,12 @@ def tournament(
     return Tournament(_play(fixtures, agents, workers, executor))
 
 
-def friendly(state: State, a: Agent, b: Agent, games: int, opening: int, seed: int) -> Match:
+def quiet_match(state: State, a: Agent, b: Agent, games: int, opening: int, seed: int) -> Match:
     """A match for the library's own use: played here, with no progress bar and no warnings."""
     fixture = Fixture(state, ("a", "b"), games, opening, seed, None)
     with seeds.borrowed():
-        return Match(fixture.names, state, tuple(fixture.play((a, b), n) for n in range(games)))
+        outcomes = [fixture.play((a, b), number) for number in range(games)]
+    return Match(fixture.names, state, tuple(outcomes))
 
 
 def round_robin(
@@ -79,20 +79,23 @@ def round_robin(
     return [replace(terms, names=pair, seed=seeds.derive(seed, *pair)) for pair in pairs]
 
 
-def _terms(state: State, pairs: int, games: int, opening: int, seconds: Any) -> Fixture:
+def _terms(state: State, pairs: int, games: int, opening: int, seconds: float | None) -> Fixture:
     """The arguments, checked, as a fixture that has no names or seed yet."""
-    require_turn(state, searches=False)
+    require_unfinished(state)
     if whole("games", games, 2) % 2:
         raise ValueError(f"games must be even, as each opening is played twice, not {games}")
     require_memory(pairs * int(games), 1000)
     limit = None if seconds is None else time_limit(seconds)
     terms = Fixture(state, ("", ""), int(games), whole("opening", opening, 0), 0, limit)
-    terms.open(0)
+    terms.play_opening(0)  # which refuses an opening that is too long
     return terms
 
 
 def _play(
-    fixtures: Sequence[Fixture], agents: Mapping[str, Agent], workers: int, executor: Any
+    fixtures: Sequence[Fixture],
+    agents: Mapping[str, Agent],
+    workers: int,
+    executor: Executor | None,
 ) -> list[tuple[Fixture, list[Outcome]]]:
     for agent in agents.values():
         require_agent(agent)
@@ -101,7 +104,8 @@ def _play(
         played = list(running)
     for fixture, outcomes in played:
         finished = [outcome.moves for outcome in outcomes if not outcome.reason]
-        if (distinct := len(set(finished))) <= min(len(finished) / 4, 20) and finished:
+        distinct = len(set(finished))
+        if finished and distinct <= min(len(finished) / 4, 20):
             warnings.warn(
                 f"the {len(finished)} games of {' against '.join(fixture.names)} are repeats of "
                 f"only {distinct}, so they say little; raise opening= to vary them",

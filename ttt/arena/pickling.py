@@ -4,29 +4,40 @@ import functools
 import io
 import sys
 from collections.abc import Callable
+from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
+from ttt.games.loading import source_of
+
 
 class _Pickler(cloudpickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
+    def reducer_override(self, value: Any) -> object:
+        # What a game's file defines goes as that file, for the worker to run.
+        if isinstance(value, type | FunctionType):
+            source = source_of(value)
+            if source is not None and source.find(value.__qualname__) is value:
+                return source.find, (value.__qualname__,)
+
         # A notebook's function under functools.cache would be sent by name alone, and not found.
-        if hasattr(value, "cache_parameters") and not isinstance(value, type):
+        if hasattr(value, "cache_parameters") and not isinstance(value, type | ModuleType):
             module = sys.modules.get(value.__module__)
-            named = getattr(module, value.__qualname__, None) is value
-            if value.__module__ == "__main__" or not named:
+            is_importable = getattr(module, value.__qualname__, None) is value
+            if value.__module__ == "__main__" or not is_importable:
                 return _cached, (value.__wrapped__, value.cache_parameters())
+
         if isinstance(value, functools.cached_property):  # in Python 3.11 it holds a lock
             return functools.cached_property, (value.func,), {"attrname": value.attrname}
         return super().reducer_override(value)
 
 
-def _cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
+def _cached(function: Callable[..., object], settings: dict[str, Any]) -> Callable[..., object]:
     return functools.lru_cache(**settings)(function)
 
 
-def dumps(value: Any) -> bytes:
+def dumps(value: object) -> bytes:
     """Pickle anything that a notebook's cells can define."""
-    _Pickler(buffer := io.BytesIO()).dump(value)
-    return buffer.getvalue()
+    file = io.BytesIO()
+    _Pickler(file).dump(value)
+    return file.getvalue()

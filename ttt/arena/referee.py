@@ -7,10 +7,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ttt import clock
-from ttt.agents.base import Agent
 from ttt.arena import seeds
-from ttt.arena.simulate import LONGEST_GAME, IllegalMove, advance, endless
-from ttt.games.state import Move, State, options
+from ttt.arena.legality import IllegalMove, accepted_move, held_to_the_rules
+from ttt.core.game_loop import play_game
+from ttt.core.state import CHANCE, Agent, Move, O, State, X, choices, opponent
+
+OPENING_ATTEMPTS = 2000  # to find an opening that does not end the game
+
+# A match has two seats: 0 for the first agent named, and 1 for the second.
+TurnWatcher = Callable[[int], None]
 
 
 class Outcome(NamedTuple):
@@ -19,8 +24,13 @@ class Outcome(NamedTuple):
     reason: str | None = None  # why the loser forfeited, if it did
 
 
-def forfeit(loser: int, moves: tuple[Move, ...], reason: str) -> Outcome:
-    return Outcome(float(loser), moves, reason[:300])
+def forfeit(seat: int, moves: tuple[Move, ...], reason: str) -> Outcome:
+    return Outcome(0.0 if seat == 0 else 1.0, moves, reason[:300])
+
+
+class _Forfeited(Exception):
+    def __init__(self, seat: int, reason: str) -> None:
+        self.seat, self.reason = seat, reason
 
 
 @dataclass(frozen=True)
@@ -39,54 +49,72 @@ class Fixture:
         """A move forfeits beyond this, which leaves room for a busy machine."""
         return math.inf if self.seconds is None else 1.5 * self.seconds + 0.05
 
-    def late(self, taken: float) -> str:
-        return f"took {taken:.2f} s over a move, with a limit of {self.seconds:g} s"
-
-    def open(self, number: int) -> tuple[State, list[Move]]:
+    def play_opening(self, number: int) -> tuple[State, list[Move]]:
         """The position after this game's random opening, and the moves that led there."""
         if not self.opening:
             return self.start, []
-        dice = random.Random(seeds.derive(self.seed, "opening", number // 2))
-        for _ in range(2000):
-            state, moves = self.start, list[Move]()
-            while len(moves) < self.opening and not state.over:
-                moves.append(dice.choice(options(state)))
-                state = state.play(moves[-1])
+        rng = random.Random(seeds.derive(self.seed, "opening", number // 2))
+
+        def random_move(state: State) -> Move:
+            return rng.choice(choices(state))
+
+        for _ in range(OPENING_ATTEMPTS):
+            state, moves, chosen = self.start, [], 0
+            for move, after in play_game(self.start, {X: random_move, O: random_move}, rng):
+                chosen += state.player != CHANCE  # rolls do not count
+                state = after
+                moves.append(move)
+                if chosen == self.opening:
+                    break
             if not state.over:
                 return state, moves
         raise ValueError(f"opening={self.opening} is too long: that many moves end this game")
 
     def play(
-        self, agents: tuple[Agent, Agent], number: int, watch: Callable[[int], None] | None = None
+        self, agents: tuple[Agent, Agent], number: int, watch: TurnWatcher | None = None
     ) -> Outcome:
-        """Play one game. The first agent has the first move from `start` in the even games.
+        """Play one game. In the even games, the first agent has the side that moves first.
 
         In a worker, `watch` is told whose turn it is, and an agent's fault is a forfeit. Without
         it, the fault is raised.
         """
-        state, moves = self.open(number)
+        state, moves = self.play_opening(number)
+        starter = X if self.start.player == CHANCE else self.start.player
+        first_side = starter if number % 2 == 0 else opponent(starter)
+        players = {}
+        for seat, side in enumerate([first_side, opponent(first_side)]):
+            agent = agents[seat]
+            players[side] = (
+                self._on_trial(agent, seat, watch) if watch else held_to_the_rules(agent)
+            )
+
         seeds.reseed(seeds.derive(self.seed, number))
-        first = self.start.player if number % 2 == 0 else 3 - self.start.player
-        while not state.over:
-            turn = int(state.player != first)
-            agent = agents[turn]
-            if watch is None:
-                state, move = advance(state, agent(state), agent)
-            else:
-                watch(turn)
-                began = clock.now()
-                try:
-                    move = agent(state)
-                except BaseException as error:  # sys.exit() too
-                    return forfeit(turn, tuple(moves), f"raised {type(error).__name__}: {error}")
-                if (taken := clock.now() - began) > self.allowance:
-                    return forfeit(turn, tuple(moves), self.late(taken))
-                try:
-                    state, move = advance(state, move, agent)
-                except IllegalMove as error:
-                    why = str(error).rpartition("made an illegal move: ")[2]
-                    return forfeit(turn, tuple(moves), f"made an illegal move: {why}")
-            moves.append(move)
-            if len(moves) > LONGEST_GAME:
-                raise endless()
-        return Outcome((state.utility(first) + 1) / 2, tuple(moves))
+        dice = random.Random(seeds.derive(self.seed, "dice", number // 2))  # the pair shares luck
+        try:
+            for move, after in play_game(state, players, dice):
+                moves.append(move)
+                state = after
+        except _Forfeited as fault:
+            return forfeit(fault.seat, tuple(moves), fault.reason)
+        return Outcome((state.utility(first_side) + 1) / 2, tuple(moves))
+
+    def _on_trial(self, agent: Agent, seat: int, watch: TurnWatcher) -> Agent:
+        """The agent, with each way that it can fail turned into a forfeit."""
+
+        def choose(state: State) -> Move:
+            watch(seat)
+            began = clock.now()
+            try:
+                move = agent(state)
+            except BaseException as error:  # sys.exit() too
+                raise _Forfeited(seat, f"raised {type(error).__name__}: {error}") from None
+            taken = clock.now() - began
+            if taken > self.allowance:
+                reason = f"took {taken:.2f} s over a move, with a limit of {self.seconds:g} s"
+                raise _Forfeited(seat, reason)
+            try:
+                return accepted_move(state, move, agent)
+            except IllegalMove as error:
+                raise _Forfeited(seat, f"made an illegal move: {error.reason}") from None
+
+        return choose

@@ -5,15 +5,18 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ttt import files
 from ttt.arena.referee import Fixture, Outcome
+from ttt.core.display import Drawing, as_html, as_picture
+from ttt.core.intervals import paired
+from ttt.core.state import State
+from ttt.formats.scores import with_interval
 from ttt.games.records import Game
-from ttt.games.state import State
-from ttt.intervals import paired, written
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Match:
     _outcomes: tuple[Outcome, ...]
 
     @cached_property
-    def points(self) -> Any:
+    def points(self) -> NDArray[np.float64]:
         """1, 0.5 or 0 for each game. Games 2n and 2n + 1 share an opening."""
         return np.array([outcome.points for outcome in self._outcomes])
 
@@ -78,13 +81,25 @@ class Match:
         forfeits = f", {len(self.forfeits)} forfeited" if self.forfeits else ""
         return (
             f"<{self.names[0]} against {self.names[1]}: {self.wins} won, {self.draws} drawn, "
-            f"{self.losses} lost{forfeits}; score {written(self.score, *self.interval)}>"
+            f"{self.losses} lost{forfeits}; score {with_interval(self.score, *self.interval)}>"
         )
 
     def _repr_html_(self) -> str:
-        from ttt.views.tables import match_html
+        return as_html(self)
 
-        return match_html(self)
+
+class Standing(NamedTuple):
+    """One row of a tournament's table."""
+
+    rank: int
+    name: str
+    score: float
+    low: float
+    high: float
+    wins: int
+    draws: int
+    losses: int
+    forfeits: int
 
 
 class Tournament:
@@ -95,7 +110,7 @@ class Tournament:
         for fixture, outcomes in sorted(played, key=lambda pair: pair[0].names):
             match = Match(fixture.names, fixture.start, tuple(outcomes))
             self.matches |= {side.names: side for side in (match, match._reversed())}
-        points: dict[str, list[Any]] = {}
+        points: dict[str, list[NDArray[np.float64]]] = {}
         for (name, _), match in self.matches.items():
             points.setdefault(name, []).append(match.points)
         pooled = {name: np.concatenate(parts) for name, parts in points.items()}
@@ -103,51 +118,51 @@ class Tournament:
         self.scores = {name: float(each.mean()) for name, each in self._points.items()}
         self.intervals = {name: paired(each) for name, each in self._points.items()}
 
-    def _standings(self) -> list[dict[str, Any]]:
+    def _standings(self) -> list[Standing]:
         rows, scores = [], list(self.scores.values())
         for name, points in self._points.items():
-            mine = [self.matches[name, other] for other in self.scores if other != name]
+            matches = [self.matches[name, other] for other in self.scores if other != name]
+            forfeits = [each for match in matches for each in match.forfeits if each.agent == name]
+            low, high = self.intervals[name]
             rows.append(
-                {
-                    "rank": scores.index(self.scores[name]) + 1,
-                    "name": name,
-                    "score": self.scores[name],
-                    "low": self.intervals[name][0],
-                    "high": self.intervals[name][1],
-                    "wins": int((points == 1).sum()),
-                    "draws": int((points == 0.5).sum()),
-                    "losses": int((points == 0).sum()),
-                    "forfeits": sum(f.agent == name for match in mine for f in match.forfeits),
-                }
+                Standing(
+                    rank=scores.index(self.scores[name]) + 1,
+                    name=name,
+                    score=self.scores[name],
+                    low=low,
+                    high=high,
+                    wins=int((points == 1).sum()),
+                    draws=int((points == 0.5).sum()),
+                    losses=int((points == 0).sum()),
+                    forfeits=len(forfeits),
+                )
             )
         return rows
 
     def to_csv(self, path: files.FilePath) -> None:
         """The standings, best first, in UTF-8 with the mark that Excel needs to show accents."""
-        rows = self._standings()
-        writer = csv.DictWriter(text := io.StringIO(), list(rows[0]))
-        writer.writeheader()
-        for row in rows:
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow(Standing._fields)
+        for row in self._standings():
             # A spreadsheet would run a name that starts like a formula.
-            formula = row["name"].lstrip().startswith(("=", "+", "-", "@"))
-            shares = {key: round(row[key], 6) for key in ("score", "low", "high")}
-            writer.writerow(row | shares | {"name": "'" * formula + row["name"]})
+            is_formula = row.name.lstrip().startswith(("=", "+", "-", "@"))
+            name = f"'{row.name}" if is_formula else row.name
+            score, low, high = (round(share, 6) for share in (row.score, row.low, row.high))
+            writer.writerow(row._replace(name=name, score=score, low=low, high=high))
         files.write(path, text.getvalue().encode("utf-8-sig", "replace"))
 
-    def plot(self, title: str | None = None) -> Any:
+    def plot(self, title: str | None = None) -> Drawing:
         """Each agent's score, with its interval as an error bar."""
-        from ttt.views.plots import error_bars
-
-        spreads = {name: (score, *self.intervals[name]) for name, score in self.scores.items()}
-        return error_bars(spreads, title)
+        drawing = as_picture(self, title)
+        assert drawing is not None
+        return drawing
 
     def __repr__(self) -> str:
         return "\n".join(
-            f"{row['rank']}. {row['name']}: {written(row['score'], row['low'], row['high'])}"
+            f"{row.rank}. {row.name}: {with_interval(row.score, row.low, row.high)}"
             for row in self._standings()
         )
 
     def _repr_html_(self) -> str:
-        from ttt.views.tables import tournament_html
-
-        return tournament_html(self)
+        return as_html(self)

@@ -4,22 +4,33 @@ import pickle
 import queue
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from concurrent.futures import as_completed
+from concurrent import futures
 from contextlib import closing
-from typing import Any
+from typing import Protocol
 
-from ttt.agents.base import Agent
 from ttt.arena import seeds
 from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture, Outcome
 from ttt.arena.worker import Worker
+from ttt.core.state import Agent
 from ttt.progress import progress
 
-Played = Generator[tuple[int, int, Outcome], None, None]  # which fixture, which game, and how
+PlayedGame = tuple[int, int, Outcome]  # which fixture, which of its games, and how that ended
+Played = Generator[PlayedGame, None, None]
+
+
+class DaskClient(Protocol):
+    def get_executor(self) -> futures.Executor: ...
+
+
+Executor = futures.Executor | DaskClient
 
 
 def play_all(
-    fixtures: Sequence[Fixture], agents: Mapping[str, Agent], workers: int, executor: Any = None
+    fixtures: Sequence[Fixture],
+    agents: Mapping[str, Agent],
+    workers: int,
+    executor: Executor | None = None,
 ) -> Generator[tuple[Fixture, list[Outcome]], None, None]:
     """Yield each fixture with its outcomes as soon as its last game ends. Close it when done."""
     if executor is not None:
@@ -28,13 +39,13 @@ def play_all(
         games = _in_workers(fixtures, _pickled(agents), workers)
     else:
         games = _here(fixtures, agents)
-    partial: dict[int, dict[int, Outcome]] = {}
+    unfinished: dict[int, dict[int, Outcome]] = {}
     with closing(games), progress(sum(fixture.games for fixture in fixtures), "games") as bar:
         for index, number, outcome in games:
             bar.update()
-            partial.setdefault(index, {})[number] = outcome
-            if len(partial[index]) == fixtures[index].games:
-                outcomes = partial.pop(index)
+            unfinished.setdefault(index, {})[number] = outcome
+            if len(unfinished[index]) == fixtures[index].games:
+                outcomes = unfinished.pop(index)
                 yield fixtures[index], [outcomes[number] for number in sorted(outcomes)]
 
 
@@ -66,14 +77,15 @@ def _in_workers(fixtures: Sequence[Fixture], agents: dict[str, bytes], count: in
     total = sum(fixture.games for fixture in fixtures)
     batches = _batches(fixtures, max(1, min(50, total // (16 * count))))
     lock = threading.Lock()
-    results: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    results: queue.SimpleQueue[PlayedGame | Exception] = queue.SimpleQueue()
 
-    def attend(worker: Worker) -> None:
+    def keep_busy(worker: Worker) -> None:
         try:
             while not worker.cancelled:
                 with lock:
-                    if (batch := next(batches, None)) is None:
-                        break
+                    batch = next(batches, None)
+                if batch is None:
+                    break
                 index, numbers = batch
                 for number, outcome in zip(numbers, worker.play(fixtures[index], numbers)):
                     results.put((index, number, outcome))
@@ -83,7 +95,7 @@ def _in_workers(fixtures: Sequence[Fixture], agents: dict[str, bytes], count: in
             worker.close()
 
     workers = [Worker(agents) for _ in range(min(count, total))]
-    threads = [threading.Thread(target=attend, args=(worker,)) for worker in workers]
+    threads = [threading.Thread(target=keep_busy, args=(worker,)) for worker in workers]
     try:
         for thread in threads:
             thread.start()
@@ -104,25 +116,28 @@ def _in_workers(fixtures: Sequence[Fixture], agents: dict[str, bytes], count: in
                 thread.join()
 
 
-def _by_executor(fixtures: Sequence[Fixture], agents: dict[str, bytes], executor: Any) -> Played:
+def _by_executor(
+    fixtures: Sequence[Fixture], agents: dict[str, bytes], executor: Executor
+) -> Played:
     if hasattr(executor, "get_executor"):  # a Dask client
         executor = executor.get_executor()
     if not hasattr(executor, "submit"):
         raise TypeError(
             f"executor must be one such as Dask's client.get_executor(), not {executor!r}"
         )
-    futures = {}
+    running = {}
     try:
         for index, numbers in _batches(fixtures, 100):
             fixture = fixtures[index]
             pair = {name: agents[name] for name in fixture.names}
-            futures[executor.submit(_remotely, dumps(fixture), numbers, pair)] = index, numbers
-        for future in as_completed(futures):
-            index, numbers = futures.pop(future)
+            future = executor.submit(_remotely, dumps(fixture), numbers, pair)
+            running[future] = index, numbers
+        for future in futures.as_completed(running):
+            index, numbers = running.pop(future)
             for number, outcome in zip(numbers, pickle.loads(future.result())):
                 yield index, number, outcome
     finally:
-        for future in futures:
+        for future in running:
             future.cancel()
 
 

@@ -17,13 +17,14 @@ import time
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO
 
 import psutil
 
 from ttt import clock
 from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture, Outcome, forfeit
+from ttt.core.state import Agent
 
 PATIENCE = 60.0  # seconds for a move where the match sets no limit, and for loading or compiling
 
@@ -58,7 +59,8 @@ class Worker:
             self._sent |= set(unsent)
             self._send((fixture, numbers, unsent))
             while numbers and self._process and not self.cancelled:
-                if outcome := self._await(fixture):
+                outcome = self._await(fixture)
+                if outcome is not None:
                     yield outcome
                     numbers = numbers[1:]
 
@@ -174,7 +176,7 @@ def serve() -> None:
     loading = False
     clock.watchers.append(lambda paused: note(OFF_CLOCK, paused or loading))
     pickled: dict[str, bytes] = {}
-    agents: dict[str, Any] = {}
+    agents: dict[str, Agent] = {}
 
     def play(fixture: Fixture, number: int) -> Outcome:
         nonlocal loading

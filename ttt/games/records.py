@@ -4,53 +4,75 @@ import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from ttt.games.state import DRAW, MARKS, Move, O, State, X, has_board, move_name
+from ttt.core.display import Png, as_html, as_png
+from ttt.core.state import DRAW, Move, O, State, X
+from ttt.formats.boards import MARKS
+from ttt.games.bitboard_state import BitboardState
+from ttt.games.moves import move_name
 
 UNFINISHED = -1  # stands in `Games.winners` for a record that stops before the end
+
+Tags = Mapping[str, str]  # what else is recorded about a game, as in a PGN file
 
 
 @dataclass(frozen=True, repr=False)
 class Game:
-    """The moves played from `start`, passes included. `str(game)` is its move list."""
+    """The moves played from `start`, passes and rolls included. `str(game)` is its move list."""
 
     start: State
     moves: tuple[Move, ...]
-    tags: Mapping[str, str] = field(default_factory=dict, compare=False)  # as in a PGN file
+    tags: Tags = field(default_factory=dict, compare=False)
 
     @cached_property
     def states(self) -> list[State]:
         """The start, and the state after each move."""
-        return list(accumulate(self.moves, lambda state, m: state.play(m), initial=self.start))
+        states = [self.start]
+        for move in self.moves:
+            states.append(states[-1].play(move))
+        return states
 
     @property
     def winner(self) -> int | None:
         return self.states[-1].winner
 
     def __str__(self) -> str:
-        return " ".join(map(move_name, self.moves))
+        return " ".join(map(move_name, self.states, self.moves))
 
     def __repr__(self) -> str:
-        result = {None: "unfinished", DRAW: "drawn"}.get(self.winner)
-        return f"<{self}: {result or f'won by {MARKS[self.winner or 0]}'}>"
+        if self.winner is None:
+            result = "unfinished"
+        elif self.winner == DRAW:
+            result = "drawn"
+        else:
+            result = f"won by {MARKS[self.winner]}"
+        return f"<{self}: {result}>"
 
-    def _repr_png_(self) -> Any:
-        from ttt.views.pictures import film
-
-        return film(self.states)._repr_png_() if has_board(self.start) else None
+    def _repr_png_(self) -> Png | None:
+        return as_png(self)
 
 
 class Games(Sequence[Game]):
     """Many games from one start. `winners` and `lengths` are arrays with one entry for each."""
 
-    def __init__(self, start: Any, rows: Any, winners: Any, lengths: Any, tags: Any = None) -> None:
-        """`rows` holds each game's moves: as tuples, or as an array of a built-in's squares."""
-        self.start, self.winners, self.lengths = start, np.asarray(winners), np.asarray(lengths)
-        self._rows, self._tags = rows, tags
+    def __init__(
+        self,
+        start: State,
+        moves: Sequence[tuple[Move, ...]] | NDArray[np.integer],
+        winners: ArrayLike,
+        lengths: ArrayLike,
+        tags: Sequence[Tags] = (),
+    ) -> None:
+        """`moves` has a tuple for each game or, to save memory, a row of its moves' bit numbers."""
+        self.start = start
+        self.winners = np.asarray(winners)
+        self.lengths = np.asarray(lengths)
+        self._moves = moves
+        self._tags = tags
 
     def __len__(self) -> int:
         return len(self.winners)
@@ -61,24 +83,27 @@ class Games(Sequence[Game]):
     def __getitem__(self, index: slice) -> "Games": ...
     def __getitem__(self, index: int | slice) -> "Game | Games":
         if isinstance(index, slice):
-            parts = self._rows[index], self.winners[index], self.lengths[index]
-            return Games(self.start, *parts, self._tags and self._tags[index])
+            moves, tags = self._moves[index], self._tags[index]
+            return Games(self.start, moves, self.winners[index], self.lengths[index], tags)
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there is no game {index} among {len(self):,}")
-        moves = self._rows[index]
-        if isinstance(moves, np.ndarray):
-            squares = moves[: self.lengths[index]].tolist()
-            moves = tuple(map(self.start._grid.move.__getitem__, squares))
-        return Game(self.start, moves, self._tags[index] if self._tags else {})
+        return Game(self.start, self._moves_of(index), self._tags[index] if self._tags else {})
+
+    def _moves_of(self, index: int) -> tuple[Move, ...]:
+        if not isinstance(self._moves, np.ndarray):
+            return self._moves[index]
+        assert isinstance(self.start, BitboardState)
+        at_bit = self.start.grid.moves.at_bit
+        numbers = self._moves[index, : self.lengths[index]].tolist()
+        return tuple([at_bit[number] for number in numbers])
 
     def __iter__(self) -> Iterator[Game]:
-        return map(self.__getitem__, range(len(self)))
+        for index in range(len(self)):
+            yield self[index]
 
     def __repr__(self) -> str:
         wins, losses, draws = (int((self.winners == side).sum()) for side in (X, O, DRAW))
         return f"<{len(self):,} games: X won {wins:,}, O won {losses:,}, {draws:,} drawn>"
 
     def _repr_html_(self) -> str:
-        from ttt.views.tables import outcomes
-
-        return outcomes(self.winners, self.lengths)._repr_html_()
+        return as_html(self)

@@ -3,35 +3,13 @@
 `from ttt.learning import keras` is `import keras`, without TensorFlow's start-up messages.
 """
 
-import os
-from functools import cache
-from typing import Any
+from types import ModuleType
 
-from ttt.interrupts import uninterrupted
+from ttt.learning.tensorflow_import import tensorflow_and_keras
 
 
-@cache
-@uninterrupted()
-def _tensorflow() -> Any:
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    stderr = os.dup(2)  # its C++ writes there directly, whatever the log level
-    try:
-        with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        import keras  # noqa: F401
-        import tensorflow
-
-        tensorflow.zeros(1)  # the first operation looks for a GPU, and talks about that too
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
-    return tensorflow
-
-
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> ModuleType:
     if name != "keras":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    _tensorflow()
-    import keras
-
+    _, keras = tensorflow_and_keras()
     return keras

@@ -1,89 +1,135 @@
 """A dense Keras network with its optimiser, taught one pass at a time."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ttt import learning
-from ttt.agents import encodings
-from ttt.agents.layers import Layer
-from ttt.agents.network import Network
+from ttt.agents.networks.network import Network
 from ttt.arguments import whole
+from ttt.core.network import Floats, Layer
+from ttt.core.state import State
+from ttt.games.encodings import Encoding, Inputs
+from ttt.games.network_inputs import symmetric_orders
+from ttt.games.registry import is_built_in
+from ttt.games.survey import Survey
+from ttt.learning.tensorflow_import import tensorflow_and_keras
+
+Tensor = Any  # TensorFlow's objects have no static types
 
 
-def symmetries(size: int, encoding: str, inputs: int) -> Any:
-    """For each of the board's eight turns and reflections, the order to put the inputs in."""
-    if encoding == "one-hot":
-        index, axes = np.arange(inputs).reshape(size, size, 3), (0, 1)
-    else:
-        index, axes = np.arange(inputs).reshape(-1, size, size), (1, 2)
-    turns = [np.rot90(index, quarter, axes) for quarter in range(4)]
-    return np.array([each.ravel() for turn in turns for each in (turn, np.flip(turn, axes[0]))])
+class Examples(NamedTuple):
+    """A row of each for every position."""
+
+    inputs: Inputs
+    targets: NDArray[np.float32]  # what the outputs should be
+    importance: NDArray[np.float32]  # how much the position counts in the loss
+
+
+def hidden_widths(hidden: object) -> list[int]:
+    """A `hidden=` argument, checked."""
+    if isinstance(hidden, str) or not isinstance(hidden, Iterable):
+        raise TypeError(
+            "hidden must be a list with a width for each hidden layer, such as [64] or [128, 32], "
+            f"not {hidden!r}"
+        )
+    return [whole("a hidden layer's width", width, 1, 4096) for width in hidden]
 
 
 class Learner:
     """With three outputs it learns the chance of each result; with one, the expected result."""
 
     def __init__(
-        self, game: Any, encoding: str, hidden: Sequence[int], outputs: int, seed: int
+        self, game: State, encoding: Encoding, hidden: Sequence[int], outputs: int, seed: int
     ) -> None:
-        inputs = encodings.widths(game)[encoding]
-        units = [whole("a hidden layer's width", n, 1, 4096) for n in hidden] + [outputs]
-        keras, tf = learning.keras, learning._tensorflow()
-        self.game, self.encoding = game, encoding
-        self.activations = ["relu"] * len(hidden) + ["softmax" if outputs == 3 else "tanh"]
-        self.orders = symmetries(game.size, encoding, inputs)
-        self.model = keras.Sequential([keras.Input((inputs,))])
-        for index, (width, activation) in enumerate(zip(units, self.activations)):
+        self._game, self._encoding = game, encoding
+        self._orders = symmetric_orders(game, encoding)
+        self._input_scales = _input_scales(game, encoding)
+        self._activations = ["relu"] * len(hidden) + ["softmax" if outputs == 3 else "tanh"]
+
+        tf, keras = tensorflow_and_keras()
+        self._model = keras.Sequential([keras.Input((len(self._input_scales),))])
+        for index, (units, activation) in enumerate(zip([*hidden, outputs], self._activations)):
             start = keras.initializers.GlorotUniform((seed + index) % 2**31)
-            self.model.add(keras.layers.Dense(width, activation, kernel_initializer=start))
-        self.optimizer = keras.optimizers.Adam()
-        if outputs == 1:  # in self-play, Muon learns as much as Adam from a quarter of the games
-            last = [self.model.layers[-1].name]
-            self.optimizer = keras.optimizers.Muon(
-                weight_decay=0.02, adam_weight_decay=0.0, momentum=0.9, exclude_layers=last
+            self._model.add(keras.layers.Dense(units, activation, kernel_initializer=start))
+        if outputs == 3:
+            self._optimizer = keras.optimizers.Adam()
+        else:  # in self-play, Muon learns as much as Adam from a quarter of the games
+            last_layer = [self._model.layers[-1].name]
+            self._optimizer = keras.optimizers.Muon(
+                weight_decay=0.02, adam_weight_decay=0.0, momentum=0.9, exclude_layers=last_layer
             )
-        self.optimizer.build(self.model.trainable_variables)
+        self._optimizer.build(self._model.trainable_variables)
 
-        def cross_entropy(y: Any, guesses: Any) -> Any:
-            if outputs == 3:
-                return keras.losses.categorical_crossentropy(y, guesses)
-            # Read as a chance of winning, 98% against 99% matters; squared error hardly sees it.
-            chances = tf.clip_by_value((1 + y) / 2, 0, 1), (1 + guesses) / 2
-            return keras.losses.binary_crossentropy(*chances)
+        self._input_type = "uint8" if encoding.encode([game]).dtype == np.uint8 else "float32"
+        signature = [
+            tf.TensorSpec((None, len(self._input_scales)), self._input_type),
+            tf.TensorSpec((None, outputs), "float32"),
+            tf.TensorSpec((None,), "float32"),
+            tf.TensorSpec((), "int32"),
+        ]
+        self._run_batches = tf.function(self._batches, signature)
 
-        # model.fit would do, but it spends longer setting up each call than these passes take.
-        def run(x: Any, y: Any, weights: Any, batch: Any) -> Any:
-            total, variables = 0.0, self.model.trainable_variables
-            for first in tf.range(0, tf.shape(x)[0], batch):
-                rows = slice(first, first + batch)
-                with tf.GradientTape() as tape:
-                    guesses = self.model(tf.cast(x[rows], "float32"), training=True)
-                    loss = tf.reduce_mean(cross_entropy(y[rows], guesses) * weights[rows])
-                self.optimizer.apply(tape.gradient(loss, variables), variables)
-                total += loss
-            return total / tf.cast((tf.shape(x)[0] + batch - 1) // batch, "float32")
+    def _batches(self, inputs: Tensor, targets: Tensor, importance: Tensor, size: Tensor) -> None:
+        """`model.fit` would do, but it spends longer setting up each call than a pass takes."""
+        tf, _ = tensorflow_and_keras()
+        variables = self._model.trainable_variables
+        for first in tf.range(0, tf.shape(inputs)[0], size):
+            batch = slice(first, first + size)
+            with tf.GradientTape() as tape:
+                scaled = tf.cast(inputs[batch], "float32") * self._input_scales
+                guesses = self._model(scaled, training=True)
+                loss = tf.reduce_mean(_cross_entropy(targets[batch], guesses) * importance[batch])
+            self._optimizer.apply(tape.gradient(loss, variables), variables)
 
-        shapes = (None, inputs), (None, outputs), (None,), ()
-        kinds = "uint8", "float32", "float32", "int32"
-        self._run = tf.function(run, list(map(tf.TensorSpec, shapes, kinds)))
+    def teach(
+        self, examples: Examples, batch_size: int, learning_rate: float, rng: np.random.Generator
+    ) -> None:
+        """One pass over the examples, shuffled, each shown in a random one of its symmetries."""
+        shuffled = rng.permutation(len(examples.inputs))
+        inputs = examples.inputs[shuffled].astype(self._input_type, copy=False)
+        for part, order in zip(np.array_split(inputs, len(self._orders)), self._orders):
+            part[:] = part.take(order, axis=1)
+        again = rng.permutation(len(inputs))  # so that each batch has a mix of the symmetries
+        rows = shuffled[again]
+        self._optimizer.learning_rate = learning_rate
+        targets, importance = examples.targets[rows], examples.importance[rows]
+        self._run_batches(inputs[again], targets, importance, batch_size)
 
-    def teach(self, x: Any, y: Any, weights: Any, batch: int, rate: float, dice: Any) -> float:
-        """One pass over the examples, shuffled, each turned or reflected at random."""
-        order = dice.permutation(len(x))
-        x, again = x[order], dice.permutation(len(x))
-        for part, turn in zip(np.array_split(x, 8), self.orders):
-            part[:] = part.take(turn, axis=1)
-        self.optimizer.learning_rate = rate
-        return float(self._run(x[again], y[order[again]], weights[order[again]], batch))
+    def network(self, rule: str, history: Sequence[object] | None = None) -> Network:
+        """A copy of what it has learned so far, which takes its inputs unscaled."""
+        arrays = self._model.get_weights()
+        arrays[0] = arrays[0] * self._input_scales[:, None]
+        layers = list(map(Layer, arrays[0::2], arrays[1::2], self._activations))
+        return Network(layers, self._game, self._encoding.name, rule, history=history)
 
-    @property
-    def variables(self) -> list[Any]:
+    def start_from(self, network: Network) -> None:
+        arrays = [array for layer in network.layers for array in (layer.weights, layer.biases)]
+        arrays[0] = arrays[0] / self._input_scales[:, None]
+        self._model.set_weights(arrays)
+
+    def snapshot(self) -> list[Floats]:
         """Everything that training changes."""
-        return [*self.model.variables, *self.optimizer.variables]
+        return [each.numpy() for each in [*self._model.variables, *self._optimizer.variables]]
 
-    def network(self, rule: str, history: Any = None) -> Network:
-        arrays = self.model.get_weights()
-        layers = list(map(Layer, arrays[0::2], arrays[1::2], self.activations))
-        return Network(layers, self.game, self.encoding, rule, history=history)
+    def restore(self, snapshot: Sequence[Floats]) -> None:
+        for variable, array in zip([*self._model.variables, *self._optimizer.variables], snapshot):
+            variable.assign(array)
+
+
+def _cross_entropy(targets: Tensor, guesses: Tensor) -> Tensor:
+    tf, keras = tensorflow_and_keras()
+    if guesses.shape[1] == 3:
+        return keras.losses.categorical_crossentropy(targets, guesses)
+    # Read as a chance of winning, 98% against 99% matters. Squared error would hardly see it.
+    chances = tf.clip_by_value((1 + targets) / 2, 0, 1)
+    return keras.losses.binary_crossentropy(chances, (1 + guesses) / 2)
+
+
+def _input_scales(game: State, encoding: Encoding) -> NDArray[np.float32]:
+    """What to multiply each input by. Learning goes badly on inputs far beyond 1."""
+    if is_built_in(game):
+        return np.ones(encoding.width(game), np.float32)
+    largest = np.abs(encoding.encode(Survey(game).turns).astype(np.float32)).max(axis=0)
+    return 1 / np.maximum(largest, 1)

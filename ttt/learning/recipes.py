@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ttt import files
-from ttt.arena.simulate import simulate
+from ttt.arena.simulation import simulate
 from ttt.games.othello import Othello
 from ttt.games.tictactoe import TicTacToe
 from ttt.learning import phased
@@ -19,7 +19,8 @@ def rebuild(name: str, folder: Path, seed: int) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     if name == "phased":
         rows = [f'  "{feature}": {json.dumps(n)}' for feature, n in phased.fit(seed=seed).items()]
-        files.write(path := folder / "phased.json", ("{\n" + ",\n".join(rows) + "\n}\n").encode())
+        path = folder / "phased.json"
+        files.write(path, ("{\n" + ",\n".join(rows) + "\n}\n").encode())
         return path
     checkpoint = folder / f"{name}.checkpoint"
     if name == "tictactoe-random":
@@ -27,11 +28,14 @@ def rebuild(name: str, folder: Path, seed: int) -> Path:
     elif name == "tictactoe-selfplay":
         network = self_play(TicTacToe(), rounds=100, hidden=(128, 64), seed=seed)
     else:
-        size = {"rounds": 1100, "games": 1500, "hidden": (256, 32, 32)}
-        network = self_play(Othello(), **size, checkpoint=checkpoint, seed=seed)  # type: ignore[arg-type]
+        hidden = 256, 32, 32
+        network = self_play(
+            Othello(), rounds=1100, games=1500, hidden=hidden, checkpoint=checkpoint, seed=seed
+        )
         network = self_play(
             Othello(), rounds=50, games=1500, _caution=0.3, network=network, seed=seed + 1
         )
-    network.save(path := folder / f"{name}.npz")
+    path = folder / f"{name}.npz"
+    network.save(path)
     checkpoint.unlink(missing_ok=True)
     return path

@@ -2,43 +2,39 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
-from ttt import clock, files, heuristics, kernels
-from ttt.agents import encodings
-from ttt.agents.base import Agent, Greedy, Random, judge_for, require_turn
-from ttt.agents.minimax import AlphaBeta
-from ttt.agents.network import Network
+from ttt import clock, files
+from ttt.agents.checks import require_permission_to_search, require_unfinished
+from ttt.agents.networks.network import Network
 from ttt.arena import seeds
-from ttt.arena.matches import friendly
-from ttt.arena.simulate import require_agent, require_memory
+from ttt.arena.memory import require_memory
 from ttt.arguments import number, whole
-from ttt.games.grid import compiles
-from ttt.games.othello import Othello
+from ttt.compiled.settings import SelfPlay
+from ttt.core.state import Agent, State
+from ttt.games.encodings import Encoding
+from ttt.games.network_inputs import usual_encoding
+from ttt.games.registry import is_built_in
+from ttt.games.survey import Survey
 from ttt.learning import checkpoints
-from ttt.learning.learner import Learner
+from ttt.learning.history import checked_opponents, scores_against
+from ttt.learning.learner import Learner, hidden_widths
+from ttt.learning.practice import practise
 from ttt.progress import progress
 
 DECAY = 0.6  # the λ of TD(λ): 0 learns from the next estimate alone, and 1 from the result alone
-RATE = 0.008  # the optimiser's step at the start; it falls evenly to nothing
-GREED = 0.3  # the most that a disc is worth to a side that is exploring a greedy style
-TESTS, TEST_GAMES = 8, 100  # the learning curve's points, and the games behind each
+LEARNING_RATE = 0.008  # at the start; it falls evenly to nothing
+GREED = 0.3  # the most that a disc is worth to a side that is trying out a greedy style
+TESTS = 8  # points on the learning curve
 SAVE_EVERY = 20.0  # seconds
 
-
-class History(list[dict[str, Any]]):
-    """The learning curve: games played so far, and {opponent: (score, low, high)} at that point."""
-
-    def _repr_png_(self) -> Any:
-        from ttt.views.plots import learning_curve
-
-        return learning_curve(self)._repr_png_()
+# How many positions a round has, unless `games` is given. Plain Python plays far more slowly.
+COMPILED_POSITIONS, PLAIN_POSITIONS = 50_000, 1_500
 
 
 def self_play(
-    state: Any,
+    state: State,
     *,
     rounds: int = 40,
     games: int | None = None,
@@ -48,96 +44,84 @@ def self_play(
     opponents: Mapping[str, Agent] | None = None,
     checkpoint: files.FilePath | None = None,
     seed: int | None = None,
-    _caution: float = 0.0,  # for the shipped Othello network's recipe; see `_labels`
+    _caution: float = 0.0,  # for the shipped Othello network's recipe; see `practice.py`
 ) -> Network:
-    """Learn tic-tac-toe or Othello from nothing but the rules, in `rounds` of `games` games.
+    """Learn a game from nothing but its rules, in `rounds` of `games` games.
 
     A share `explore` of the moves are random. Given a `network` from an earlier call, it trains a
     copy further, with smaller steps. The result's `history` is the learning curve against
     `opponents`, whose games are not learned from. With `checkpoint`, progress is saved to that file
     as it goes, and the same call carries on from it.
     """
-    encodings.widths(state)
-    require_turn(state)
-    if not compiles(state) or state._grid.area >> 64:
-        raise ValueError("self_play is for the built-in Othello, and tic-tac-toe up to 7×7")
-    room, othello = state._position.room(), isinstance(state, Othello)
-    games = whole("games", 50_000 // room if games is None else games, 1)
-    require_memory(games, 20 * room * state.size**2)
+    require_permission_to_search()
+    require_unfinished(state)
+    encoding = usual_encoding(state)
+    if is_built_in(state):
+        length, positions = state.empty_count, COMPILED_POSITIONS
+    else:
+        length, positions = Survey(state).mean_turns, PLAIN_POSITIONS
+    games = whole("games", max(1, positions // length) if games is None else games, 1)
+    require_memory(games, length * (5 * encoding.width(state) + 100))
     rounds, explore = whole("rounds", rounds, 1), number("explore", explore, 0, 1)
-    opponents = _yardsticks(othello) if opponents is None else opponents
-    for opponent in opponents.values():
-        require_agent(opponent)
+    opponents = checked_opponents(opponents, state)
+    widths = hidden_widths(hidden) if network is None else _widths_of(network, state, encoding)
 
-    initial = [array for layer in network.layers for array in layer[:2]] if network else []
-    if network:
-        network._require_game(state)
-        hidden = [len(layer.biases) for layer in network.layers[:-1]]
-        if [layer.activation for layer in network.layers] != ["relu"] * len(hidden) + ["tanh"]:
-            raise ValueError("network must be one that self_play made")
+    plan = {
+        "start": repr(state),
+        "rounds": rounds,
+        "games": games,
+        "explore": explore,
+        "hidden": widths,
+        "caution": _caution,
+        "from": _checksum(network),
+    }
+    run, snapshot = checkpoints.resume(checkpoint, plan, seed)
+    learner = Learner(state, encoding, widths, outputs=1, seed=seeds.derive(run.seed))
+    if snapshot:
+        learner.restore(snapshot)
+    elif network is not None:
+        learner.start_from(network)
+    first_rate = LEARNING_RATE if network is None else LEARNING_RATE / 4
+    longest_opening = min(length - 1, 8)  # to reach positions that good play never would
 
-    plan = {"start": repr(state), "rounds": rounds, "games": games, "explore": explore}
-    plan |= {"hidden": [whole("a hidden layer's width", n, 1) for n in hidden]}
-    plan |= {"caution": _caution, "from": zlib.crc32(b"".join(each.tobytes() for each in initial))}
-    saved, arrays = checkpoints.resume(checkpoint, plan, seed)
-    done, seed, history = saved["done"], saved["seed"], History(saved["history"])
-    learner = Learner(state, "planes", hidden, 1, seeds.derive(seed))
-    for variable, array in zip(learner.variables, arrays or initial):
-        variable.assign(array)
+    last_saved = clock.now() - SAVE_EVERY
+    with progress(rounds, "rounds", initial=run.rounds_done) as bar:
+        for index in range(run.rounds_done, rounds):
+            round_seed = seeds.derive(run.seed, index)
+            settings = SelfPlay(games, longest_opening, explore, DECAY, GREED, round_seed)
+            examples = practise(learner.network("expected"), settings, _caution)
+            batch_size = int(np.clip(len(examples.inputs) // 50, 128, 2048))
+            rate = first_rate * (1 - index / rounds)
+            learner.teach(examples, batch_size, rate, np.random.default_rng(round_seed))
+            run.rounds_done = done = index + 1
 
-    last_saved = -SAVE_EVERY + clock.now()
-    with progress(rounds, "rounds", initial=done) as bar:
-        while done < rounds:
-            stream = seeds.derive(seed, done)
-            # Random openings take the games to positions that good play would never reach.
-            x, y = _practise(learner.network("expected"), games, min(room - 1, 8), explore, stream)
-            batch, rate = int(np.clip(len(x) // 50, 128, 2048)), RATE * (1 - done / rounds)
-            rate /= 4 if network else 1
-            labels, weights = _labels(x, y, state, _caution)
-            learner.teach(x, labels, weights, batch, rate, np.random.default_rng(stream))
-            done += 1
-            if done == 1 or done * TESTS // rounds > (done - 1) * TESTS // rounds:
-                scores = _test(learner.network("expected"), opponents, stream)
-                history.append({"games": done * games, "scores": scores})
+            if index == 0 or done * TESTS // rounds > index * TESTS // rounds:
+                learned = learner.network("expected")
+                scores = scores_against(learned, opponents, length // 15, round_seed)
+                run.history.append({"games": done * games, "scores": scores})
                 bar.set_postfix({name: f"{s[0]:.0%}" for name, s in scores.items()}, refresh=False)
             if checkpoint and (done == rounds or clock.now() - last_saved >= SAVE_EVERY):
-                run = {"plan": plan, "seed": seed, "done": done, "history": history}
-                checkpoints.save(checkpoint, run, [each.numpy() for each in learner.variables])
+                checkpoints.save(checkpoint, run, learner.snapshot())
                 last_saved = clock.now()
             bar.update()
-    return learner.network("expected", history)
+    return learner.network("expected", run.history)
 
 
-def _yardsticks(othello: bool) -> dict[str, Agent]:
-    if othello:
-        return {"Greedy": Greedy(), "weighted_squares": AlphaBeta(1, heuristics.weighted_squares)}
-    return {"Random": Random(), "lines": AlphaBeta(1, heuristics.lines)}
+def _widths_of(network: object, state: State, encoding: Encoding) -> list[int]:
+    """The hidden layers' widths, in a network that is to be trained further."""
+    if not isinstance(network, Network):
+        opened = (
+            f": write network=ttt.load_network({network!r})" if isinstance(network, str) else ""
+        )
+        raise TypeError(f"network must be a network itself, not {network!r}{opened}")
+    network.require_game(state)
+    *hidden, last = network.layers
+    is_ours = last.activation == "tanh" and all(layer.activation == "relu" for layer in hidden)
+    if not is_ours or network.encoding != encoding.name:
+        raise ValueError("network must be one that self_play made")
+    return [len(layer.biases) for layer in hidden]
 
 
-def _practise(network: Network, games: int, opening: int, explore: float, seed: int) -> Any:
-    game = network.game
-    judge, settings = judge_for(network.value, game), (opening, explore, DECAY, GREED, seed)
-    planes, targets = kernels.load("selfplay").practise(game, judge, games, *settings)
-    raw = planes.astype("<i8").view(np.uint8).reshape(*planes.shape, 8)
-    return encodings.unpack(raw, game._grid).reshape(len(planes), -1), targets[:, None]
-
-
-def _labels(x: Any, y: Any, state: Any, caution: float) -> tuple[Any, Any]:
-    """The labels and their weights. Positions with few discs are rare and sharp, so weigh more.
-
-    A dense network cannot see whether a handful of discs can all be taken in one move. `caution`
-    has it learn instead that they may be: the fewer they are, the nearer the label is to a loss.
-    """
-    own, opp = x[:, : 2 * state.size**2].reshape(len(x), 2, -1).sum(axis=2, dtype=np.int16).T
-    fewest = np.minimum(own, opp)
-    risk = caution * np.clip((5 - fewest) / 4, 0, 1) ** 2 * (own + opp >= 9)
-    labels = (1 - risk) * y[:, 0] + risk * np.sign(own - opp)
-    return labels.astype(np.float32)[:, None], np.where(fewest <= 4, np.float32(5), np.float32(1))
-
-
-def _test(network: Network, opponents: Mapping[str, Agent], seed: int) -> dict[str, list[float]]:
-    game, player, scores = network.game, AlphaBeta(1, network.value), {}
-    for name, opponent in opponents.items():
-        result = friendly(game, player, opponent, TEST_GAMES, game._position.room() // 15, seed)
-        scores[name] = [result.score, *result.interval]
-    return scores
+def _checksum(network: Network | None) -> int:
+    layers = [] if network is None else network.layers
+    return zlib.crc32(b"".join(each.weights.tobytes() + each.biases.tobytes() for each in layers))

@@ -2,37 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from ttt.agents import encodings
-from ttt.agents.network import Network
+from ttt.agents.networks.network import Network
 from ttt.arena import seeds
 from ttt.arguments import whole
+from ttt.core.state import CHANCE, DRAW, State
+from ttt.games.encodings import Encoding
+from ttt.games.network_inputs import encodings_of, usual_encoding
 from ttt.games.records import Game, Games
-from ttt.games.state import DRAW
-from ttt.games.tictactoe import TicTacToe
-from ttt.learning.learner import Learner
+from ttt.games.registry import declaration_of
+from ttt.learning.learner import Examples, Learner, hidden_widths
 from ttt.progress import progress
 
-
-def examples(games: Games, encoding: str) -> tuple[Any, Any]:
-    """Each distinct position after a move, and how often its games ended in each result."""
-    counts: dict[Any, list[int]] = {}
-    for moves, repeats in Counter(game.moves for game in games).items():
-        states: list[Any] = Game(games.start, moves).states
-        winner = states[-1].winner
-        for state in states[1:] if winner is not None else []:
-            first = encoding == "planes" or encodings.mover_started(state)
-            column = 0 if winner == DRAW else 1 if (winner == state.player) == first else 2
-            counts.setdefault(state, [0, 0, 0])[column] += repeats
-    if not counts:
-        raise ValueError("none of these games was played to its end, so there is nothing to learn")
-    states = list(counts)
-    parts = [states[at : at + 10_000] for at in range(0, len(states), 10_000)]
-    x = np.concatenate([encodings.encode(part, encoding).astype(np.uint8) for part in parts])
-    return x, np.array(list(counts.values()), np.float32)
+BATCH_SIZE = 256
+LEARNING_RATE = 0.003  # at the start; it falls evenly to nothing
+DRAWN, WON, LOST = range(3)  # the outputs
 
 
 def train(
@@ -44,23 +30,53 @@ def train(
 ) -> Network:
     """Fit a dense network to predict, from any position in these games, how the game ended.
 
-    It uses the board's symmetries. A tic-tac-toe network gets lesson 08's move rule.
+    It uses the symmetries that the game declares.
     """
     if not isinstance(games, Games):
         raise TypeError(f"games must come from ttt.simulate or ttt.read_games, not {games!r:.60}")
-    encodings.widths(games.start)
-    marks = isinstance(games.start, TicTacToe)
-    encoding, seed = "one-hot" if marks else "planes", seeds.derive(seeds.settle(seed))
-    epochs = epochs if epochs is None else whole("epochs", epochs, 1)
-    x, counts = examples(games, encoding)
-    seen = counts.sum(axis=1)
-    # Common positions count for more, but not in full: the opening would drown the endgame.
-    weights = np.sqrt(seen) / np.sqrt(seen).mean()
-    epochs = epochs or int(np.clip(600_000 / len(x), 2, 150))
-    learner, dice = Learner(games.start, encoding, hidden, 3, seed), np.random.default_rng(seed)
+    declaration = declaration_of(games.start)
+    encoding = usual_encoding(games.start)
+    if declaration.supervised_encoding and declaration.inputs is None:
+        encoding = encodings_of(games.start)[declaration.supervised_encoding]
+    widths = hidden_widths(hidden)
+    epochs = None if epochs is None else whole("epochs", epochs, 1)
+    seed = seeds.derive(seeds.settle(seed))
+
+    examples = examples_from(games, encoding)
+    epochs = epochs or int(np.clip(600_000 / len(examples.inputs), 2, 150))
+    learner = Learner(games.start, encoding, widths, outputs=3, seed=seed)
+    rng = np.random.default_rng(seed)
     with progress(epochs, "epochs") as bar:
         for epoch in range(epochs):
-            rate = 0.003 * (1 - epoch / epochs)
-            learner.teach(x, counts / seen[:, None], weights, 256, rate, dice)
+            learner.teach(examples, BATCH_SIZE, LEARNING_RATE * (1 - epoch / epochs), rng)
             bar.update()
-    return learner.network("win-or-draw" if marks else "expected")
+    return learner.network(declaration.supervised_rule)
+
+
+def examples_from(games: Games, encoding: Encoding) -> Examples:
+    """Each distinct position after a move, and the share of its games that ended in each result."""
+    results: dict[State, list[int]] = {}
+    for moves, repeats in Counter(game.moves for game in games).items():
+        game = Game(games.start, moves)
+        winner = game.winner
+        if winner is None:
+            continue
+        for state in game.states[1:]:
+            if state.player == CHANCE:
+                continue
+            if winner == DRAW:
+                result = DRAWN
+            else:
+                result = WON if winner == encoding.viewpoint(state) else LOST
+            results.setdefault(state, [0, 0, 0])[result] += repeats
+    if not results:
+        raise ValueError("none of these games was played to its end, so there is nothing to learn")
+
+    states = list(results)
+    parts = [states[first : first + 10_000] for first in range(0, len(states), 10_000)]
+    inputs = np.concatenate([encoding.encode(part) for part in parts])
+    counts = np.array(list(results.values()), np.float32)
+    seen = counts.sum(axis=1)
+    # Common positions count for more, but not in full: the opening would drown the endgame.
+    importance = np.sqrt(seen) / np.sqrt(seen).mean()
+    return Examples(inputs, counts / seen[:, None], importance)

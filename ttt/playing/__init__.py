@@ -1,14 +1,16 @@
 """Playing a game: on a board in the notebook, or in a terminal."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from ttt.agents.base import Agent
-from ttt.games.state import State
+from ttt.core.state import Agent, State
 from ttt.games.tictactoe import TicTacToe
 from ttt.interrupts import uninterrupted
 
+if TYPE_CHECKING:
+    from ttt.playing.board import Board
 
-def play(state: State | None = None, x: Agent | None = None, o: Agent | None = None) -> Any:
+
+def play(state: State | None = None, x: Agent | None = None, o: Agent | None = None) -> "Board":
     """A board to play on. None is a person. With no arguments at all, it comes with a menu.
 
     `board.state` is the position, and `board.move("b2")` does what a click does.

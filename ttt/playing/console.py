@@ -1,32 +1,43 @@
 """The same game in a terminal."""
 
-from ttt.games.notation import write_board
-from ttt.games.state import listed, move_name
-from ttt.playing.sitting import Sitting
+from ttt.formats.boards import write_board
+from ttt.formats.moves import listed
+from ttt.games.moves import listed_moves, move_names, moves_are_squares
+from ttt.games.registry import declaration_of
+from ttt.games.survey import is_played_on_marks
+from ttt.games.validation import marks_of
+from ttt.playing.session import GameSession
 from ttt.views.heat import heat
 
-HELP = "Type a move such as b2, or moves, scores, undo, new or quit."
+COMMANDS = "or moves, scores, undo, new or quit."
 
 
-def run(sitting: Sitting) -> int:
+def run(session: GameSession) -> int:
     """Play until the game or the input ends, and give the exit status."""
-    if sitting.people:
-        print(HELP)
+    has_marks = is_played_on_marks(session.state)
+    by_square = has_marks and moves_are_squares(session.state)
+    help_text = f"Type a move such as b2, {COMMANDS}" if by_square else f"Type a move, {COMMANDS}"
+    if session.people:
+        print(help_text)
     shown = None
     while True:
-        for note in sitting.notes:
+        for note in session.notes:
             print(note)
-        sitting.notes, state = [], sitting.state
+        session.notes, state = [], session.state
         if state is not shown:
-            print(f"\n{write_board(state.board)}\n{sitting.headline()}")  # type: ignore[attr-defined]
+            marks = marks_of(state) if has_marks else None
+            print(f"\n{state if marks is None else write_board(marks)}\n{session.headline()}")
+            if not by_square and not state.over and not session.waiting:
+                print(f"The moves are {listed_moves(state, state.moves(), most=40)}.")
             shown = state
         if state.over:
-            if line := getattr(state, "line", None):
+            line = declaration_of(state).look.winning_line(state)
+            if line:
                 print(f"The line is {listed(line, most=40)}.")
             return 0
-        if sitting.waiting:
-            if not sitting.step():
-                print(*sitting.notes)
+        if session.waiting:
+            if not session.step():
+                print(*session.notes)
                 return 1
             continue
         try:
@@ -34,23 +45,30 @@ def run(sitting: Sitting) -> int:
         except EOFError:
             print()
             return 0
-        if typed.lower() in ("quit", "q", "exit"):
+        if not _obey(session, typed, help_text):
             return 0
-        _obey(sitting, typed)
 
 
-def _obey(sitting: Sitting, typed: str) -> None:
-    state, word = sitting.state, typed.lower()
-    if word in ("undo", "u"):
-        sitting.undo()
+def _obey(session: GameSession, typed: str, help_text: str) -> bool:
+    """Do what was typed, and say whether to go on."""
+    state, word = session.state, typed.lower()
+    if word in (name.lower() for name in move_names(state, state.moves())):
+        session.move(typed)  # a game of one's own may well have a move called "u", for up
+    elif word in ("quit", "q", "exit"):
+        return False
+    elif word in ("undo", "u"):
+        session.undo()
     elif word == "new":
-        sitting.restart()
+        session.restart()
     elif word == "moves":
-        print(listed(state.moves(), most=400))
+        print(listed_moves(state, state.moves(), most=400))
     elif word == "scores":
-        if cells := heat(sitting.scores()):
-            print(", ".join(f"{move_name(move)}: {label}" for move, (label, _) in cells.items()))
+        heats = heat(session.scores())
+        if heats:
+            named = zip(move_names(state, heats), heats.values())
+            print(", ".join(f"{name}: {each.label}" for name, each in named))
     elif word in ("", "help", "?"):
-        print(HELP)
+        print(help_text)
     else:
-        sitting.move(typed)
+        session.move(typed)
+    return True

@@ -2,20 +2,19 @@
 
 import random
 from dataclasses import dataclass, replace
-from typing import Any
 
-from ttt.agents.base import Agent, Greedy, Random, Scorer
+from ttt.agents.base import Scorer
+from ttt.agents.expectimax import Expectimax
 from ttt.agents.mcts import MCTS
 from ttt.agents.minimax import AlphaBeta, Minimax
-from ttt.agents.monte_carlo import MonteCarlo
-from ttt.agents.network import Network, load_network
+from ttt.agents.monte_carlo import MonteCarlo, marks_squares
+from ttt.agents.networks.loading import load_network
+from ttt.agents.networks.network import Network
+from ttt.agents.simple import Greedy, Random
 from ttt.agents.special import Special
-from ttt.games.isolation import Isolation
-from ttt.games.othello import Othello
-from ttt.games.state import Move
-from ttt.games.tictactoe import TicTacToe
-
-GAMES: dict[str, Any] = {"tictactoe": TicTacToe, "isolation": Isolation, "othello": Othello}
+from ttt.core.state import Agent, Move, State
+from ttt.games.registry import declaration_of, is_built_in
+from ttt.games.survey import has_dice
 
 LABELS = {
     "person": "Person",
@@ -26,6 +25,7 @@ LABELS = {
     "alphabeta": "Full alpha-beta",
     "minimax-limited": "Limited minimax",
     "alphabeta-limited": "Limited alpha-beta",
+    "expectimax": "Expectimax",
     "special": "Special",
     "mcts": "Tree search",
     "network": "Network (random games)",
@@ -43,65 +43,76 @@ class _Careless(Scorer):
 
     network: Network
 
-    def scores(self, state: Any) -> dict[Move, float]:
+    def scores(self, state: State) -> dict[Move, float]:
         return self.network.scores(state)
 
-    def __call__(self, state: Any) -> Move:
+    def __call__(self, state: State) -> Move:
         return random.choice([self.network, Random()])(state)
 
 
-def offered(state: Any) -> list[str]:
+def offered(state: State) -> list[str]:
     """The opponents that can play this game, in the order to list them."""
-    names = {"person", "random", "mcts"}
-    names |= {name for name in LABELS if name.startswith(("minimax", "alphabeta"))}
-    if isinstance(state, TicTacToe):
-        names |= {"monte-carlo", "special"}
-        names |= {"network", "selfplay"} if state.size == 3 and not state.reverse else set()
-    if isinstance(state, Othello):
-        names |= {"greedy", "monte-carlo"}
-        names |= {name for name in LABELS if name.startswith("selfplay") and state.size == 8}
+    declaration = declaration_of(state)
+    names = {"person", "random", "mcts", *declaration.listing.networks(state)}
+    if has_dice(state):
+        names.add("expectimax")
+    else:
+        names |= {"minimax", "alphabeta", "minimax-limited", "alphabeta-limited"}
+    if marks_squares(state):
+        names.add("monte-carlo")
+    if declaration.specialist is not None:
+        names.add("special")
+    if declaration.count_pieces is not None:
+        names.add("greedy")
     return [name for name in LABELS if name in names]
 
 
-def usual(state: Any) -> str:
+def usual(state: State) -> str:
     """The opponent for someone who has not chosen one."""
-    return "selfplay" if "selfplay" in offered(state) else "alphabeta-limited"
+    names = offered(state)
+    return next(name for name in ("selfplay", "alphabeta-limited", "mcts") if name in names)
 
 
-def feasible(name: str, state: Any) -> tuple[str, str]:
+def feasible(name: str, state: State) -> tuple[str, str]:
     """That opponent and no remark or, where its search cannot finish, the limited one and why."""
-    largest = 3 if isinstance(state, TicTacToe) else 4
-    if name not in ("minimax", "alphabeta") or state.size <= largest:
+    if name not in ("minimax", "alphabeta") or not is_built_in(state):
+        return name, ""
+    if state.size <= declaration_of(state).listing.largest_full_search:
         return name, ""
     limited = f"{name}-limited"
     why = f"{LABELS[name]} cannot finish in good time on a board of {state.size}×{state.size}"
     return limited, f"{why}, so {LABELS[limited].lower()} plays instead."
 
 
-def opponent_for(name: str, state: Any) -> Agent | None:
+def opponent_for(name: str, state: State) -> Agent | None:
     if name not in offered(state):
         raise ValueError(f"{name} cannot play this game; choose from {', '.join(offered(state))}")
-    if name.startswith("selfplay") and isinstance(state, Othello):
-        network = load_network("othello-selfplay")
-        return {
+    listing = declaration_of(state).listing
+    networks = listing.networks(state)
+    if name in networks:
+        network = load_network(networks[name])
+        if "selfplay-strong" not in networks:  # the game is small enough to need no search
+            return network
+        levels: dict[str, Agent] = {
             "selfplay-beginner": _Careless(network),
             "selfplay-casual": replace(network, explore=0.2),
             "selfplay-strong": AlphaBeta(3, network.value),
-            "selfplay": AlphaBeta(None, network.value, SECONDS, endgame=18),
-        }[name]
-    if name in ("network", "selfplay"):
-        return load_network("tictactoe-random" if name == "network" else "tictactoe-selfplay")
-    depth = 3 if state.size <= 8 else 2
-    endgame = 18 if isinstance(state, Othello) else 0
-    return {
+            "selfplay": AlphaBeta(None, network.value, SECONDS, endgame=listing.endgame),
+        }
+        return levels[name]
+
+    is_quick = is_built_in(state) and state.size <= 8
+    agents: dict[str, Agent | None] = {
         "person": None,
         "random": Random(),
         "greedy": Greedy(),
-        "monte-carlo": MonteCarlo(5000 if state.size <= 8 else 2000),
+        "monte-carlo": MonteCarlo(5000 if is_quick else 2000 if is_built_in(state) else 300),
         "minimax": Minimax(),
         "alphabeta": AlphaBeta(),
-        "minimax-limited": Minimax(depth),
-        "alphabeta-limited": AlphaBeta(seconds=SECONDS, endgame=endgame),
+        "minimax-limited": Minimax(3 if is_quick else 2),
+        "alphabeta-limited": AlphaBeta(seconds=SECONDS, endgame=listing.endgame),
+        "expectimax": Expectimax(3),
         "special": Special(),
         "mcts": MCTS(50_000, seconds=SECONDS),
-    }[name]
+    }
+    return agents[name]

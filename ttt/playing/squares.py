@@ -1,17 +1,18 @@
 """The clickable grid: core buttons styled by CSS classes, which every front end can show."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 
-from ttt.games.isolation import Isolation
-from ttt.games.othello import Othello
-from ttt.games.state import Move, move_name
+from ttt.core.state import Move, State
+from ttt.formats.boards import BLOCKED
+from ttt.formats.moves import Square, column_name, square_name
+from ttt.games.registry import declaration_of
+from ttt.games.validation import marks_of
 from ttt.views import style
-from ttt.views.heat import heat
-from ttt.views.pictures import marked
+from ttt.views.heat import Heat
+from ttt.views.pictures import last_square
 
 BLANK = "\N{NO-BREAK SPACE}"  # an empty description would leave the old text in place
 
@@ -55,9 +56,9 @@ class Squares(widgets.VBox):
         self.shape, (rows, columns) = shape, shape
         shared = {"layout": widgets.Layout(), "style": widgets.ButtonStyle()}
         self.buttons = {at: widgets.Button(description=BLANK, **shared) for at in np.ndindex(shape)}
-        cells = [_label(text) for text in ["", *(move_name((0, c))[0] for c in range(columns))]]
+        cells = [_label(text) for text in ["", *(column_name(col) for col in range(columns))]]
         for at, button in self.buttons.items():
-            button.on_click(lambda _, at=at: on_click(at))
+            button.on_click(lambda _, at=at: on_click(square_name(at)))
             cells += [_label(str(at[0] + 1)), button] if at[1] == 0 else [button]
         width = columns * min(76, max(28, 400 // max(rows, columns))) + 28
         template = f"20px repeat({columns}, minmax(0, 1fr))"
@@ -67,32 +68,34 @@ class Squares(widgets.VBox):
         sizes = f"--ttt-mark: {56 / columns:.1f}cqw; --ttt-score: {24 / columns:.1f}cqw;"
         css = CSS + f".ttt-columns{columns} > * {{ {sizes} }}"
         css += "".join(
-            f'.ttt-at-{n}::before {{ content: "{n} "; }}' for n in map(move_name, self.buttons)
+            f'.ttt-at-{n}::before {{ content: "{n} "; }}' for n in map(square_name, self.buttons)
         )
         super().__init__([widgets.HTML(f"<style>{css}</style>", layout={"display": "none"}), grid])
 
-    def show(self, state: Any, scores: Mapping[Move, float], hints: bool) -> None:
-        board, shades, discs = np.asarray(state.board), heat(scores), isinstance(state, Othello)
-        line, last = marked(state)
-        legal = state.moves() if hints and isinstance(state, Othello | Isolation) else []
+    def show(self, state: State, shades: Mapping[Square, Heat], hints: bool) -> None:
+        board, look = marks_of(state), declaration_of(state).look
+        if board is None or board.shape != self.shape:
+            raise ValueError(f"the `board` must keep its shape, and hold only 0 to 3, in {state!r}")
+        discs, line, last = look.discs, look.winning_line(state), last_square(state)
+        legal = state.moves() if hints and look.hints else []
         words = [BLANK, "black", "white"] if discs else [BLANK, "X", "O", "blocked"]
         for at, button in self.buttons.items():
-            value, name = int(board[at]), move_name(at)
+            value, name = int(board[at]), square_name(at)
             flags = {
                 ("free", "x", "o", "blocked")[value]: True,
                 "felt": discs and at not in shades,
-                "unseen": value == 3 or (discs and value),
+                "unseen": value == BLOCKED or (discs and value),
                 "last": at == last,
                 "line": at in line,
                 "hint": at in legal and at not in shades,
             }
             classes = ["square", f"at-{name}", *(flag for flag, on in flags.items() if on)]
-            classes += ["heat", f"heat{shades[at][1]}"] if at in shades else []
+            classes += ["heat", f"heat{shades[at].shade}"] if at in shades else []
             with button.hold_sync():
-                button.description = shades[at][0] if at in shades else words[value]
+                button.description = shades[at].label if at in shades else words[value]
                 button.tooltip = name
                 button._dom_classes = tuple(f"ttt-{each}" for each in classes)
 
 
-def _label(text: str) -> Any:
+def _label(text: str) -> widgets.Label:
     return widgets.Label(text).add_class("ttt-label")

@@ -1,23 +1,32 @@
-"""What lessons show things with. Each name is imported when it is first used."""
+"""What lessons show things with.
+
+Matplotlib and ipywidgets are slow to import, so what needs them is imported on first use.
+"""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-_HOMES = {
-    "picture": "pictures",
-    "gallery": "pictures",
-    "table": "tables",
-    "plot": "plots",
-    "error_bars": "plots",
-    "search_steps": "trees",
-    "visit_tree": "trees",
-    "steps": "notebook",
-    "source": "notebook",
-}
-__all__ = list(_HOMES)
+from ttt.interrupts import uninterrupted
+from ttt.views import displays  # noqa: F401 (it gives states and results their looks)
+from ttt.views.listings import source
+from ttt.views.pictures import gallery, picture
+from ttt.views.tables import table
+from ttt.views.trees import search_steps, visit_tree
+
+if TYPE_CHECKING:
+    from ttt.views.plots import error_bars, plot
+    from ttt.views.widgets import steps
+
+__all__ = [
+    "error_bars", "gallery", "picture", "plot", "search_steps", "source", "steps", "table",
+    "visit_tree",
+]  # fmt: skip
+
+_IMPORTED_LATE = {"plot": "plots", "error_bars": "plots", "steps": "widgets"}
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+def __getattr__(name: str) -> object:
+    if name not in _IMPORTED_LATE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    with uninterrupted():
+        return getattr(import_module(f"{__name__}.{_IMPORTED_LATE[name]}"), name)

@@ -1,25 +1,44 @@
 """Scores as a heat map shows them: a short label and a shade for each move."""
 
+from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from ttt.agents.search import WIN, Value
-from ttt.games.state import Move
+from ttt.core.minimax import is_certain
+from ttt.core.state import Move, State
+from ttt.formats.moves import Square, is_pair
+from ttt.formats.scores import SearchValue
+from ttt.games.moves import move_names, squares_by_move
+from ttt.games.validation import marks_of
 from ttt.views.style import HEAT
 
 
-def heat(scores: Mapping[Move, float]) -> dict[Move, tuple[str, int]]:
-    """For each move, its label and its place in `HEAT`. Certain results take the two ends."""
-    guesses = [score for score in scores.values() if abs(score) <= WIN]
-    low, high, last = min(guesses, default=0), max(guesses, default=0), len(HEAT) - 1
-    margin = int(len(guesses) < len(scores))
-    cells = {}
+class Heat(NamedTuple):
+    label: str
+    shade: int  # its place in `style.HEAT`
+
+
+class HeatMap(NamedTuple):
+    on_squares: dict[Square, Heat]
+    in_words: list[str]  # the scores of moves that have no square to themselves
+
+
+def heat(scores: Mapping[Move, float]) -> dict[Move, Heat]:
+    """Certain results take the two ends of the shades, and guesses are spread over the rest."""
+    guesses = [score for score in scores.values() if not is_certain(score)]
+    low, high = min(guesses, default=0), max(guesses, default=0)
+    best_shade = len(HEAT) - 1
+    kept_at_each_end = 1 if len(guesses) < len(scores) else 0
+    heats = {}
     for move, score in scores.items():
-        if abs(score) > WIN:
-            cells[move] = repr(Value(score)).replace(" in", ""), last if score > 0 else 0
+        if is_certain(score):
+            label = repr(SearchValue(score)).replace(" in", "")
+            heats[move] = Heat(label, best_shade if score > 0 else 0)
         else:
             share = (score - low) / (high - low) if high > low else 0.5
-            cells[move] = _label(score + 0.0), margin + round(share * (last - 2 * margin))
-    return cells
+            shade = kept_at_each_end + round(share * (best_shade - 2 * kept_at_each_end))
+            heats[move] = Heat(_label(score + 0.0), shade)
+    return heats
 
 
 def _label(score: float) -> str:
@@ -27,5 +46,33 @@ def _label(score: float) -> str:
         return f"{score:.0e}"
     if abs(score) >= 1e4:
         return f"{score / 1000:.0f}k"
-    decimals = 0 if score == round(score) or abs(score) >= 100 else 1 if abs(score) >= 10 else 2
-    return f"{score:.{decimals}f}"
+    if abs(score) >= 100 or score != score or score == round(score):
+        return f"{score:.0f}"
+    return f"{score:.1f}" if abs(score) >= 10 else f"{score:.2f}"
+
+
+def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:
+    """Put each score on its move's squares. A (row, col) that is no move stands for itself."""
+    if not scores:
+        return HeatMap({}, [])
+    marks = marks_of(state)
+    of_move = {} if marks is None else squares_by_move(state)
+    squares: dict[Move, list[Square]] = {}
+    for move in scores:
+        if move in of_move:
+            squares[move] = of_move[move]
+        elif marks is not None and is_pair(move):
+            on_board = 0 <= move[0] < marks.shape[0] and 0 <= move[1] < marks.shape[1]
+            squares[move] = [move] if on_board else []
+        else:
+            squares[move] = []
+
+    claims = Counter(square for each in squares.values() for square in each)
+    on_squares: dict[Square, Heat] = {}
+    in_words = []
+    for (move, each), name in zip(heat(scores).items(), move_names(state, scores)):
+        own = [square for square in squares[move] if claims[square] == 1]
+        on_squares |= dict.fromkeys(own, each)
+        if not own:
+            in_words.append(f"{name}: {each.label}")
+    return HeatMap(on_squares, in_words)

@@ -1,20 +1,29 @@
 """Boards as images. They are PNGs, the one kind of picture that every front end will show."""
 
 import io
+import math
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ttt.games.othello import Othello
-from ttt.games.state import BLOCKED, DRAW, MARKS, Move, O, X, move_name
-from ttt.games.tictactoe import TicTacToe
+from ttt.core.display import Png
+from ttt.core.state import Move, O, State, X
+from ttt.formats.boards import BLOCKED
+from ttt.formats.moves import Square, column_name, is_pair
+from ttt.games.moves import move_name
+from ttt.games.records import Game
+from ttt.games.registry import declaration_of
+from ttt.games.validation import marks_of, require_state
 from ttt.views import style
-from ttt.views.heat import heat
+from ttt.views.captions import status, turn_or_result
+from ttt.views.heat import Heat, heat_map
 
 SCALE = 2  # pixels drawn for each one shown, which keeps edges sharp on dense screens
+EDGE = 20 * SCALE  # round a board, for its coordinates
+LINE_HEIGHT = 16 * SCALE
 
 
 class Picture:
@@ -23,110 +32,158 @@ class Picture:
     def __init__(self, image: Image.Image, description: str) -> None:
         self.image, self._description = image, description
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        self.image.save(buffer := io.BytesIO(), "PNG")
-        return buffer.getvalue(), {"width": self.image.width // SCALE}
+    def _repr_png_(self) -> Png:
+        file = io.BytesIO()
+        self.image.save(file, "PNG")
+        return file.getvalue(), {"width": self.image.width // SCALE}
 
     def __repr__(self) -> str:
         return f"<picture: {self._description}>"
 
 
 @cache
-def font(size: float) -> Any:
+def font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(round(size))
 
 
-def side_name(state: Any, player: int) -> str:
-    return str(getattr(state, "SIDES", MARKS)[player])
+def picture(state: State, scores: Mapping[Move, float] | None = None, title: str = "") -> Picture:
+    """A board with its coordinates and last move. With `scores`, a heat map: blue is best.
+
+    A game that has no board to draw is shown by its text.
+    """
+    require_state(state)
+    caption = title or status(state)
+    heats = heat_map(state, scores or {})
+    captions = [caption, *textwrap.wrap(",  ".join(heats.in_words), 44)]
+    marks = marks_of(state)
+    if marks is None:
+        return Picture(_captioned(_text_image(str(state)), captions), caption)
+    cell = SCALE * min(48, max(22, 264 // max(marks.shape)))
+    return Picture(_captioned(_with_coordinates(state, cell, heats.on_squares), captions), caption)
 
 
-def status(state: Any) -> str:
-    """Whose turn it is or who has won, with the count of discs in Othello."""
-    winner = state.winner
-    if winner is None:
-        text = f"{side_name(state, state.player)} to move"
-    else:
-        text = "Draw" if winner == DRAW else f"{side_name(state, winner)} wins"
-    if isinstance(state, Othello):
-        text += f" (Black {state.discs(X)}, White {state.discs(O)})"
-    return text
+def last_square(state: State) -> Square | None:
+    """The last move, in a game that keeps it and where it is a square."""
+    move = getattr(state, "last_move", None)
+    return move if is_pair(move) else None
 
 
-def marked(state: Any) -> tuple[list[Move], Move]:
-    """The squares to pick out: the line that ended the game, and the last move."""
-    return state.line if isinstance(state, TicTacToe) else [], getattr(state, "last_move", None)
-
-
-def squares(state: Any, cell: int, scores: Mapping[Move, float] | None = None) -> Image.Image:
+def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.Image:
     """The board alone, with squares of `cell` pixels."""
-    board, discs, shades = np.asarray(state.board), isinstance(state, Othello), heat(scores or {})
-    line, last = marked(state)
+    marks, look = marks_of(state), declaration_of(state).look
+    assert marks is not None
+    line, last = look.winning_line(state), last_square(state)
     cell *= 2  # drawn large and then shrunk, which smooths the edges
     gap = max(2, cell // 80 * 2)
-    size = board.shape[1] * cell + gap, board.shape[0] * cell + gap
-    image = Image.new("RGB", size, style.FELT_RULE if discs else style.RULE)
+    size = marks.shape[1] * cell + gap, marks.shape[0] * cell + gap
+    image = Image.new("RGB", size, style.FELT_RULE if look.discs else style.RULE)
     draw = ImageDraw.Draw(image)
-    for at, value in np.ndenumerate(board):
-        fill = style.FELT if discs else style.BLOCKED if value == BLOCKED else style.SQUARE
-        fill = (style.FELT_LAST if discs else style.LAST) if at == last else fill
-        fill = style.HEAT[shades[at][1]] if at in shades else style.LINE if at in line else fill
-        left, top = at[1] * cell + gap, at[0] * cell + gap
+    for (row, col), mark in np.ndenumerate(marks):
+        square = row, col
+        if square in heats:
+            fill = style.HEAT[heats[square].shade]
+        elif square in line:
+            fill = style.LINE
+        elif look.discs:
+            fill = style.FELT_LAST if square == last else style.FELT
+        elif square == last:
+            fill = style.LAST
+        else:
+            fill = style.BLOCKED if mark == BLOCKED else style.SQUARE
+        left, top = col * cell + gap, row * cell + gap
         draw.rectangle((left, top, left + cell - gap - 1, top + cell - gap - 1), fill)
-        x, y = left + (cell - gap) / 2, top + (cell - gap) / 2
-        reach = cell * (0.4 if discs else 0.25)
-        box, pen = (x - reach, y - reach, x + reach, y + reach), round(cell * 0.09)
-        if at in shades:
-            label = shades[at][0]
-            draw.text((x, y), label, style.INK, font(cell * min(0.34, 1.6 / len(label))), "mm")
-        elif discs and value:
-            draw.ellipse(box, "#17191c" if value == X else "#fafafa")
-        elif value == X:
-            draw.line(box, style.BLUE, pen)
-            draw.line((box[0], box[3], box[2], box[1]), style.BLUE, pen)
-        elif value == O:
-            draw.circle((x, y), reach + pen / 2, None, style.ORANGE, pen)
+
+        middle = left + (cell - gap) / 2, top + (cell - gap) / 2
+        if square in heats:
+            label = heats[square].label
+            draw.text(middle, label, style.INK, font(cell * min(0.34, 1.6 / len(label))), "mm")
+        elif mark in (X, O):
+            _draw_mark(draw, int(mark), middle, cell, look.discs)
     return image.reduce(2)
 
 
-def picture(state: Any, scores: Mapping[Move, float] | None = None, title: str = "") -> Picture:
-    """A board with its coordinates and last move. With `scores`, a heat map: blue is best."""
-    rows, columns = np.shape(state.board)
-    cell = SCALE * min(48, max(22, 264 // max(rows, columns)))
-    return Picture(_framed(state, cell, scores, title or status(state)), title or status(state))
+def _draw_mark(
+    draw: ImageDraw.ImageDraw, mark: int, middle: tuple[float, float], cell: int, as_disc: bool
+) -> None:
+    x, y = middle
+    reach, pen = cell * (0.4 if as_disc else 0.25), round(cell * 0.09)
+    left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
+    if as_disc:
+        draw.ellipse(
+            (left, top, right, bottom), style.BLACK_DISC if mark == X else style.WHITE_DISC
+        )
+    elif mark == X:
+        draw.line((left, top, right, bottom), style.BLUE, pen)
+        draw.line((left, bottom, right, top), style.BLUE, pen)
+    else:
+        draw.circle(middle, reach + pen / 2, None, style.ORANGE, pen)
 
 
-def _framed(state: Any, cell: int, scores: Any, caption: str) -> Image.Image:
-    board, edge, small = squares(state, cell, scores), 20 * SCALE, font(11 * SCALE)
-    width = max(board.width, round(font(12 * SCALE).getlength(caption))) + edge + 8 * SCALE
-    image = Image.new("RGB", (width, board.height + edge + 24 * SCALE), style.PAPER)
-    image.paste(board, (edge, edge))
-    draw, (rows, columns) = ImageDraw.Draw(image), np.shape(state.board)
-    for row in range(rows):
-        draw.text((edge / 2, edge + (row + 0.5) * cell), str(row + 1), style.FAINT, small, "mm")
-    for col in range(columns):
-        letter = move_name((0, col))[0]
-        draw.text((edge + (col + 0.5) * cell, edge / 2), letter, style.FAINT, small, "mm")
-    draw.text((edge, image.height - 12 * SCALE), caption, style.INK, font(12 * SCALE), "lm")
+def _with_coordinates(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.Image:
+    board = board_image(state, cell, heats)
+    image = Image.new("RGB", (EDGE + board.width, EDGE + board.height), style.PAPER)
+    image.paste(board, (EDGE, EDGE))
+    draw, small = ImageDraw.Draw(image), font(11 * SCALE)
+    for row in range(board.height // cell):
+        draw.text((EDGE / 2, EDGE + (row + 0.5) * cell), str(row + 1), style.FAINT, small, "mm")
+    for col in range(board.width // cell):
+        draw.text((EDGE + (col + 0.5) * cell, EDGE / 2), column_name(col), style.FAINT, small, "mm")
     return image
 
 
-def gallery(items: Iterable[Any]) -> Picture:
+def _text_image(text: str) -> Image.Image:
+    """Each character gets the same width, so that a board drawn in text keeps its shape."""
+    lines = [part for line in text.expandtabs().splitlines() for part in _wrapped(line)] or [""]
+    pitch, top = 8 * SCALE, 8 * SCALE
+    size = EDGE + pitch * max(map(len, lines)), top + LINE_HEIGHT * len(lines)
+    image = Image.new("RGB", size, style.PAPER)
+    draw, letters = ImageDraw.Draw(image), font(12 * SCALE)
+    for row, line in enumerate(lines):
+        for col, character in enumerate(line):
+            place = EDGE + (col + 0.5) * pitch, top + (row + 0.75) * LINE_HEIGHT
+            draw.text(place, character, style.INK, letters, "ms")
+    return image
+
+
+def _wrapped(line: str, width: int = 80) -> list[str]:
+    return [line[first : first + width] for first in range(0, max(1, len(line)), width)]
+
+
+def _captioned(body: Image.Image, captions: Sequence[str]) -> Image.Image:
+    letters, margin = font(12 * SCALE), 8 * SCALE
+    widest = max(round(letters.getlength(caption)) for caption in captions)
+    size = (
+        max(body.width, EDGE + widest) + margin,
+        body.height + margin + LINE_HEIGHT * len(captions),
+    )
+    image = Image.new("RGB", size, style.PAPER)
+    image.paste(body)
+    draw = ImageDraw.Draw(image)
+    for number, caption in enumerate(captions):
+        middle = body.height + 12 * SCALE + number * LINE_HEIGHT
+        draw.text((EDGE, middle), caption, style.INK, letters, "lm")
+    return image
+
+
+def gallery(items: Iterable[State | Picture]) -> Picture:
     """States or pictures side by side, in as many rows as they need."""
     images = [(each if isinstance(each, Picture) else picture(each)).image for each in items]
     return Picture(_tiled(images), f"{len(images)} boards")
 
 
-def film(states: Sequence[Any]) -> Picture:
+def film(game: Game) -> Picture:
     """A game as small boards: every move of a short one, and a dozen moments of a long one."""
-    plies = sorted(
-        {round(ply) for ply in np.linspace(min(1, len(states) - 1), len(states) - 1, 12)}
-    )
-    cell, frames = SCALE * max(14, 66 // len(states[0].board)), []
-    for ply in plies:
-        state = states[ply]
-        move = move_name(last) if (last := getattr(state, "last_move", None)) else ""
-        caption = status(state).split(" (")[0] if state.over else f"{ply}. {move}"
-        frames.append(_framed(state, cell, None, caption))
+    states, last = game.states, len(game.moves)
+    marks = marks_of(game.start)
+    assert marks is not None
+    cell = SCALE * max(14, 66 // len(marks))
+    frames = []
+    for ply in sorted({round(ply) for ply in np.linspace(min(1, last), last, 12)}):
+        if states[ply].over or ply == 0:
+            caption = turn_or_result(states[ply])
+        else:
+            caption = f"{ply}. {move_name(states[ply - 1], game.moves[ply - 1])}"
+        frames.append(_captioned(_with_coordinates(states[ply], cell, {}), [caption]))
     return Picture(_tiled(frames), "a game")
 
 
@@ -135,7 +192,9 @@ def _tiled(images: Sequence[Image.Image]) -> Image.Image:
         raise ValueError("there are no boards to show")
     width, height = max(each.width for each in images), max(each.height for each in images)
     across = min(len(images), max(1, 900 * SCALE // width))
-    sheet = Image.new("RGB", (across * width, -(-len(images) // across) * height), style.PAPER)
+    down = math.ceil(len(images) / across)
+    sheet = Image.new("RGB", (across * width, down * height), style.PAPER)
     for index, image in enumerate(images):
-        sheet.paste(image, (index % across * width, index // across * height))
+        row, col = divmod(index, across)
+        sheet.paste(image, (col * width, row * height))
     return sheet

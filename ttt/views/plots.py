@@ -2,21 +2,21 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
+from matplotlib import ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from PIL import Image
 
-from ttt.interrupts import uninterrupted
 from ttt.views import style
 from ttt.views.pictures import SCALE, Picture
+from ttt.views.tables import Scored
 
-with uninterrupted():
-    from matplotlib import ticker
-    from matplotlib.figure import Figure
+Estimate = float | Sequence[float] | Scored  # a bare number, (estimate, low, high), or a match
 
 
-def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Any:
+def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Axes:
     axes = Figure((6.8, height), 96 * SCALE, facecolor=style.PAPER, layout="constrained").subplots()
     axes.set(xlabel=xlabel, ylabel=ylabel, facecolor=style.PAPER, axisbelow=True)
     axes.set_prop_cycle(color=style.SERIES, marker=list("osD^vPX"))
@@ -26,25 +26,27 @@ def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Any:
     return axes
 
 
-def _finished(axes: Any) -> Picture:
-    axes.figure.savefig(buffer := io.BytesIO(), format="png", facecolor=style.PAPER)
-    return Picture(Image.open(buffer), axes.get_title("left"))
+def _finished(axes: Axes) -> Picture:
+    assert isinstance(axes.figure, Figure)
+    file = io.BytesIO()
+    axes.figure.savefig(file, format="png", facecolor=style.PAPER)
+    return Picture(Image.open(file), axes.get_title("left"))
 
 
-def _percent(share: float, _: Any) -> str:
+def _percent(share: float, position: float) -> str:
     return f"{round(100 * share, 6):g}%"
 
 
-def _spread(value: Any) -> tuple[float, ...]:
+def _with_ends(value: Estimate) -> tuple[float, ...]:
     """(estimate, low, high) from that, from a match, or from a bare number."""
-    if hasattr(value, "interval"):
+    if isinstance(value, Scored):
         return value.score, *value.interval
     return tuple(value) if isinstance(value, Sequence) else (value,) * 3
 
 
 def plot(
     title: str,
-    series: Mapping[str, Mapping[float, Any]],
+    series: Mapping[str, Mapping[float, Estimate]],
     x: str,
     y: str,
     *,
@@ -58,7 +60,7 @@ def plot(
     """
     axes = _axes(title, x, y)
     for name, points in series.items():
-        middle, low, high = np.array([_spread(value) for value in points.values()], float).T
+        middle, low, high = np.array([_with_ends(value) for value in points.values()], float).T
         size = 4 if len(points) <= 30 else 0
         [line] = axes.plot(list(points), middle, label=name, markersize=size)
         axes.fill_between(list(points), low, high, color=line.get_color(), alpha=0.18, linewidth=0)
@@ -77,11 +79,11 @@ def plot(
 
 
 def error_bars(
-    scores: Mapping[str, Any], title: str | None = None, *, x: str = "score", even: bool = True
+    scores: Mapping[str, Estimate], title: str | None = None, *, x: str = "score", even: bool = True
 ) -> Picture:
     """Each name's share with its interval, from a match or (share, low, high). `even` marks 50%."""
     names = list(scores)
-    middle, low, high = np.array([_spread(value) for value in scores.values()], float).T
+    middle, low, high = np.array([_with_ends(value) for value in scores.values()], float).T
     if title is None:
         best = int(middle.argmax())
         clear = all(low[best] > top for index, top in enumerate(high) if index != best)
@@ -95,10 +97,3 @@ def error_bars(
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.xaxis.set_major_formatter(_percent)
     return _finished(axes)
-
-
-def learning_curve(history: Sequence[Mapping[str, Any]]) -> Picture:
-    names = history[0]["scores"]
-    series = {name: {at["games"]: at["scores"][name] for at in history} for name in names}
-    title, x = "Score against fixed opponents as it trains", "games of self-play"
-    return plot(title, series, x, "score", reference={"even": 0.5}, percent=True)

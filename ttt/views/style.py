@@ -3,6 +3,7 @@
 PAPER, INK, FAINT, RULE = "#fbfaf7", "#22262b", "#666d75", "#cfcbc2"
 SQUARE, BLOCKED, LAST, LINE = "#ffffff", "#8d9299", "#fdf0c2", "#ffd54f"
 FELT, FELT_RULE, FELT_LAST = "#2e7d52", "#1c5235", "#62ab74"
+BLACK_DISC, WHITE_DISC = "#17191c", "#fafafa"
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE = "#0072b2", "#d55e00"

@@ -1,0 +1,1 @@
+"""Dense networks as agents and as heuristics. Playing needs NumPy alone."""

@@ -1,0 +1,25 @@
+"""Simple agents to measure others against, in any game."""
+
+from ttt.agents.base import name_of
+from ttt.agents.expectimax import Expectimax
+from ttt.agents.minimax import AlphaBeta
+from ttt.agents.simple import Greedy, Random
+from ttt.core.state import Agent, State
+from ttt.games.registry import declaration_of, default_heuristic
+from ttt.games.survey import has_dice
+
+
+def shallow_searcher(state: State) -> Agent:
+    """It looks two moves ahead."""
+    return Expectimax(2) if has_dice(state) else AlphaBeta(2)
+
+
+def baselines(state: State) -> dict[str, Agent]:
+    declaration = declaration_of(state)
+    agents: dict[str, Agent] = {"random": Random()}
+    if declaration.count_pieces is not None:
+        agents["greedy"] = Greedy()
+    for heuristic in declaration.baseline_heuristics:
+        agents[f"{name_of(heuristic)}, depth 2"] = AlphaBeta(2, heuristic)
+    agents[f"{name_of(default_heuristic(state))}, depth 2"] = shallow_searcher(state)
+    return agents

@@ -1,0 +1,81 @@
+"""Compiled code on disk. A cache may save time, but must never change an answer or stop a run.
+
+Numba's own keeps an index of numbered files. Two processes can give one number to different code,
+and a damaged file or a failed write raises an error. Here each version of a kernel is one file,
+named by a hash of all that it depends on, checked when it is read, and replaced in one step.
+"""
+
+import hashlib
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, serialize
+
+from ttt import files
+from ttt.core import minimax
+from ttt.games import bitboards
+from ttt.games.registry import BUILT_IN
+
+CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+@cache
+def source_digest() -> str:
+    """A hash of every file that can be compiled into a kernel. Numba looks only at the kernel's."""
+    paths = {Path(bitboards.__file__), Path(minimax.__file__)}
+    paths.update(Path(__file__).parents[1].rglob("*.py"))
+    for game in BUILT_IN:
+        paths.update(Path(str(sys.modules[game.__module__].__file__)).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
+
+
+class _Files:
+    """Takes the place of Numba's `IndexDataCacheFile`."""
+
+    def __init__(self, folder: str, kernel: str) -> None:
+        self._folder, self._kernel = Path(folder), kernel
+
+    def _name(self, key: object) -> str:
+        """The key holds the arguments' types, and the kind of processor."""
+        everything = repr((key, source_digest(), numba.__version__, sys.version))
+        return f"{self._kernel}.{hashlib.sha256(everything.encode()).hexdigest()[:24]}.nbc"
+
+    def save(self, key: object, code: object) -> None:
+        name, data = self._name(key), serialize.dumps(code)
+        files.write(self._folder / name, _checksum(name, data) + data)
+
+    def load(self, key: object) -> object:
+        name = self._name(key)
+        saved = (self._folder / name).read_bytes()
+        checksum, data = saved[:CHECKSUM_BYTES], saved[CHECKSUM_BYTES:]
+        return pickle.loads(data) if checksum == _checksum(name, data) else None
+
+
+def _checksum(name: str, data: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + data).digest()
+
+
+class _Cache(caching.FunctionCache):
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = _Files(self.cache_path, self._impl.filename_base)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(Exception):  # whatever is wrong, compiling afresh puts it right
+            return super().load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # the disk may be full, or read-only
+            super().save_overload(signature, compiled)
+
+
+def keep_on_disk(compiler: Any, function: Any) -> None:
+    """Give the cache to a dispatcher or a C function, unless there is no folder to write to."""
+    with suppress(RuntimeError, OSError):
+        compiler._cache = _Cache(function)

@@ -1,0 +1,22 @@
+"""The textbook: each algorithm of the course in plain Python, for any game.
+
+Read the files in this order. Each needs only the ones above it.
+
+    state         what a game is
+    game_loop     how two agents play one
+    intervals     how far a measured score may be from the true one
+    monte_carlo   choosing a move by playing random games
+    minimax       choosing a move by looking ahead
+    alphabeta     the same choice, from far fewer positions
+    deepening     looking as far ahead as a budget allows
+    solver        the exact value of a position
+    network       a function that learns from examples
+    mcts          random games, steered by what earlier ones found
+    td            learning from a game against oneself
+    expectimax    looking ahead when there are dice
+
+(`display` is no algorithm. It is how a state gets its picture in a notebook.)
+
+The agents that you use, such as `ttt.AlphaBeta`, check their arguments and then call these
+functions. On the built-in games they call a compiled twin, which tests hold to the same answers.
+"""

@@ -1,0 +1,35 @@
+"""How two agents play a game: ask whoever's turn it is, play their move, and repeat."""
+
+import random
+from collections.abc import Iterator, Mapping
+
+from ttt.core.state import CHANCE, Agent, Move, State, outcomes
+
+LONGEST_GAME = 100_000  # plies. A game that gets this far is taken to have no end
+
+
+def roll(state: State, rng: random.Random | None = None) -> Move:
+    """Roll the dice: one of the state's outcomes, each as often as its probability says.
+
+    `rng` is the random number generator to use. Without one, it is the `random` module's own.
+    """
+    chances = outcomes(state)
+    [move] = (rng or random).choices(list(chances), weights=list(chances.values()))
+    return move
+
+
+def play_game(
+    state: State, agents: Mapping[int, Agent], rng: random.Random | None = None
+) -> Iterator[tuple[Move, State]]:
+    """Let `agents[X]` and `agents[O]` play to the end. Yields each move, and the state after it."""
+    plies = 0
+    while not state.over:
+        if plies == LONGEST_GAME:
+            raise ValueError(f"this game has not ended after {LONGEST_GAME:,} moves")
+        if state.player == CHANCE:
+            move = roll(state, rng)
+        else:
+            move = agents[state.player](state)
+        state = state.play(move)
+        plies += 1
+        yield move, state

@@ -1,0 +1,106 @@
+"""Monte Carlo tree search (MCTS): random games, steered by what the earlier ones found.
+
+It grows a tree of positions, one *simulation* at a time. Each has four phases:
+
+1. Select: walk down the tree, taking at each node the move that looks best for whoever moves there.
+2. Expand: on reaching a node with a move that has not been tried, add that move to the tree.
+3. Estimate: guess the result from the new position, usually by one random game.
+4. Back up: add that result to every node on the way back to the root.
+
+Good moves get most of the visits, so in the end we play the root's most visited move.
+"""
+
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ttt.core.game_loop import roll
+from ttt.core.minimax import never
+from ttt.core.monte_carlo import playout
+from ttt.core.state import CHANCE, Move, State, X, choices, opponent
+
+Estimate = Callable[[State], float]  # a guess at the result for X, from -1 to 1
+
+
+@dataclass
+class TreeNode:
+    """A position in the tree, and what the simulations that passed through it have found."""
+
+    state: State
+    chooser: int  # the player whose move led here or, after a roll, who moved before it
+    children: dict[Move, "TreeNode"] = field(default_factory=dict, repr=False)
+    visits: int = 0
+    total: float = 0.0  # the sum of those simulations' results, for the chooser
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.visits
+
+
+def mcts(
+    state: State,
+    simulations: int,
+    estimate: Estimate,
+    exploration: float,
+    out_of_time: Callable[[], bool] = never,
+) -> TreeNode:
+    """Grow a tree from a state in which a player is to move, and return its root."""
+    root = TreeNode(state, chooser=opponent(state.player), visits=1)  # 1: it needs no estimate
+    for _ in range(simulations):
+        run_simulation(root, estimate, exploration)
+        if out_of_time():
+            break
+    return root
+
+
+def run_simulation(node: TreeNode, estimate: Estimate, exploration: float) -> float:
+    """One simulation, from `node` downwards. Returns its result for X."""
+    state = node.state
+    if state.over:
+        result = float(state.utility(X))
+    elif node.visits == 0 and state.player != CHANCE:  # it has just been added
+        result = estimate(state)
+    else:
+        child = select_child(node, exploration)
+        result = run_simulation(child, estimate, exploration)
+
+    node.visits += 1
+    node.total += result if node.chooser == X else -result
+    return result
+
+
+def select_child(node: TreeNode, exploration: float) -> TreeNode:
+    """The child to visit next. It is added to the tree if this is its first visit."""
+    state = node.state
+    if state.player == CHANCE:
+        move, chooser = roll(state), node.chooser
+    else:
+        move, chooser = select_move(node, exploration), state.player
+    if move not in node.children:
+        node.children[move] = TreeNode(state.play(move), chooser)
+    return node.children[move]
+
+
+def select_move(node: TreeNode, exploration: float) -> Move:
+    """Try every move once. After that, take the one with the highest *upper confidence bound*.
+
+    That is the move's mean result, plus a bonus for how unsure we are of it. The bonus shrinks each
+    time that the move is tried, and creeps up each time that another is. So a move that began with
+    bad luck gets another chance. Tree search with this rule is known as UCT.
+    """
+    untried = [move for move in choices(node.state) if move not in node.children]
+    if untried:
+        return random.choice(untried)
+
+    def upper_confidence_bound(move: Move) -> float:
+        child = node.children[move]
+        bonus = exploration * math.sqrt(math.log(node.visits) / child.visits)
+        return child.mean + bonus
+
+    return max(node.children, key=upper_confidence_bound)
+
+
+def playout_result(state: State) -> float:
+    """The usual estimate: how one random game from here ends for X."""
+    return float(playout(state).utility(X))

@@ -1,0 +1,45 @@
+"""Monte Carlo scoring: play many random games, and prefer the squares that the winners held.
+
+It needs no idea of strategy, only the rules. But it judges a move by what follows when *both*
+sides play at random, so it can walk into a trap that only a careful opponent would spring.
+"""
+
+import random
+
+from ttt.core.game_loop import play_game
+from ttt.core.state import Move, O, State, X, choices, opponent
+
+
+def random_move(state: State) -> Move:
+    """The simplest agent: any legal move, each as likely as the next."""
+    return random.choice(choices(state))
+
+
+def playout(state: State) -> State:
+    """The end of one random game from here."""
+    end = state
+    for _, after in play_game(state, {X: random_move, O: random_move}):
+        end = after
+    return end
+
+
+def score_squares(state: State, trials: int, match: float, other: float) -> dict[Move, float]:
+    """Each legal square's total over `trials` random games. The mover should take the highest.
+
+    After a win, a square gains `match` if the mover holds it at the end, and loses `other` if the
+    opponent does. After a loss it is the opposite, and a draw changes nothing.
+
+    It is for games whose moves are (row, col), and whose `board[row][col]` says who holds it.
+    """
+    mover = state.player
+    scores = {square: 0.0 for square in choices(state)}
+    for _ in range(trials):
+        end = playout(state)
+        result = end.utility(mover)
+        board = end.board  # type: ignore[attr-defined]
+        for row, col in scores:
+            if board[row][col] == mover:
+                scores[row, col] += result * match
+            elif board[row][col] == opponent(mover):
+                scores[row, col] -= result * other
+    return scores

@@ -1,0 +1,141 @@
+"""What a game is: a state that knows whose turn it is, and which states may follow.
+
+A *state*, or position, is one moment of a game. It never changes: playing a move makes a new one.
+A *ply* is one move by one player. Every algorithm here is written for `State` alone, and so works
+on any game for two players in which nothing is hidden, and one's win is the other's loss.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from ttt.core.display import Png, as_png
+
+X = 1  # the two players
+O = 2
+DRAW = 0  # the `winner` of a game that nobody has won
+CHANCE = -1  # the `player` when nobody chooses, and the dice do
+
+PASS = "pass"  # the only move of a player who is stuck, in a game that goes on
+
+Move: TypeAlias = Any  # each game chooses its own: (row, col), a column's number, "hold", ...
+
+
+class State(ABC):
+    """One moment of a game.
+
+    A game of your own is a frozen dataclass that subclasses this, and gives four things:
+
+    - `player`: X or O, whoever moves next. It may be the one who has just moved.
+    - `winner`: None while the game goes on, and then X, O or DRAW.
+    - `moves()` and `play(move)`, as below.
+
+    In a game with dice, `player` is CHANCE when it is time to roll, and `chances()` then gives
+    {move: probability}. A roll is a move like any other, so `play` itself is never random.
+    """
+
+    __slots__ = ()
+
+    # Only a type checker reads these. A dataclass would take them for its fields' defaults.
+    if TYPE_CHECKING:
+
+        @property
+        def player(self) -> int: ...
+
+        @property
+        def winner(self) -> int | None: ...
+
+        def chances(self) -> Mapping[Move, float]: ...
+
+    @abstractmethod
+    def moves(self) -> Sequence[Move]:
+        """The legal moves: at least one while the game goes on, and none once it is over."""
+
+    @abstractmethod
+    def play(self, move: Move) -> Self:
+        """The state after that move. This one stays as it is."""
+
+    @property
+    def over(self) -> bool:
+        return self.winner is not None
+
+    def utility(self, player: int) -> int:
+        """The result of a finished game for `player`: +1 if they won, -1 if they lost, or 0."""
+        winner = self.winner
+        if winner is None:
+            raise ValueError("the game is not over, so it has no utility yet")
+        if player != X and player != O:
+            raise not_a_player(player)
+        if winner == DRAW:
+            return 0
+        return 1 if winner == player else -1
+
+    def _repr_png_(self) -> Png | None:
+        """A notebook calls this, to show the state as a picture."""
+        return as_png(self)
+
+
+# An agent is any function that chooses a move.
+Agent = Callable[[State], Move]
+
+# A heuristic is any function that guesses how well a player stands. Higher is better for them.
+Heuristic = Callable[[State, int], float]
+
+
+def opponent(player: int) -> int:
+    """The other player."""
+    if player != X and player != O:
+        raise not_a_player(player)
+    return O if player == X else X
+
+
+def not_a_player(value: object) -> ValueError:
+    return ValueError(f"a player is ttt.X (1) or ttt.O (2), not {value!r}")
+
+
+def not_for_dice(state: State) -> ValueError:
+    return ValueError(
+        f"{type(state).__name__} has dice (its player can be ttt.CHANCE), and this search is for "
+        "games without them; use ttt.Expectimax or ttt.MCTS"
+    )
+
+
+# The algorithms ask for moves through the next two functions, which catch the usual slips in a
+# game that is still being written.
+
+
+def choices(state: State) -> Sequence[Move]:
+    """`state.moves()`, for a state in which a player has to choose."""
+    if state.player == CHANCE:
+        raise not_for_dice(state)
+    moves = state.moves()
+    if not moves:
+        raise ValueError(f"{state!r} has no moves, yet its winner is None. Is a draw forgotten?")
+    return moves
+
+
+def outcomes(state: State) -> dict[Move, float]:
+    """`state.chances()`, for a state in which the dice are rolled, less any that cannot happen."""
+    chances = state.chances() if callable(getattr(state, "chances", None)) else None
+    if not isinstance(chances, Mapping):
+        raise TypeError(
+            f"the player in {state!r} is ttt.CHANCE, so it needs a method chances() that returns "
+            "{move: probability}"
+        )
+    for move, probability in chances.items():
+        if not isinstance(probability, Real) or not float(probability) >= 0:
+            raise ValueError(
+                f"chances() gives {probability!r} for {move!r} in {state!r}; a probability is a "
+                "number from 0 to 1"
+            )
+    total = float(sum(chances.values()))
+    if not math.isclose(total, 1, abs_tol=1e-6):
+        raise ValueError(f"chances() must add up to 1, but they add up to {total:.7g} in {state!r}")
+    if set(chances) != set(state.moves()):
+        raise ValueError(
+            f"chances() and moves() must list the same moves, but they list {list(chances)} and "
+            f"{list(state.moves())} in {state!r}"
+        )
+    return {move: float(probability) for move, probability in chances.items() if probability > 0}

@@ -1,0 +1,111 @@
+"""Boards as text, in the forms that people type and paste."""
+
+import math
+import re
+from collections.abc import Iterable
+from string import ascii_lowercase
+
+from ttt.core.state import O, X, not_a_player
+from ttt.formats.moves import column_name
+
+EMPTY, BLOCKED = 0, 3  # what a square may hold, besides X and O
+MARKS = ".XO#"  # how each of those four is written
+
+LONGEST_TEXT = 20_000  # a 19×19 board with its labels takes under 1,000 characters
+CELLS = {".": EMPTY, "-": EMPTY, "_": EMPTY, "x": X, "o": O, "#": BLOCKED}
+SIDES = {"x": X, "black": X, "o": O, "white": O}
+SEPARATORS = r"[\s,|/]+"
+TURNS = (  # the ways to say whose move it is
+    r"(?m)\b(?:turn|to move|to play) *[:=] *(x|o|black|white) *$",
+    r"\b(x|o|black|white)(?:\s+to\s+(?:move|play)|['’]s (?:turn|move))\b[.:]?",
+)
+
+
+def write_board(board: Iterable[Iterable[int]]) -> str:
+    rows = [[MARKS[int(cell)] for cell in row] for row in board]
+    margin = len(str(len(rows)))
+    letters = [column_name(col) for col in range(len(rows[0]))]
+    lines = [" ".join([" " * margin, *letters])]
+    for number, row in enumerate(rows, 1):
+        lines.append(" ".join([f"{number:{margin}}", *row]))
+    return "\n".join(lines)
+
+
+def read_board(text: str, player: int | None) -> tuple[list[list[int]], int | None]:
+    """The rows of a square board, and the side to move: `player`, or else what the text says."""
+    if not isinstance(text, str):
+        raise TypeError(f"a board is text, such as 'X.. .O. ...', not {type(text).__name__}")
+    if len(text) > LONGEST_TEXT:
+        raise ValueError(f"a board's text is at most {LONGEST_TEXT:,} characters long")
+    if player not in (None, X, O):
+        raise not_a_player(player)
+
+    text = text.lstrip("\ufeff").lower()  # a file saved on Windows may start with that mark
+    text, side = _take_side_to_move("\n".join(text.splitlines()))
+    if "\n" not in text:
+        text = re.sub(r"^[a-z][a-z0-9 ]*:", "", text)  # a label, such as "Board 2:"
+    lines = _lines_of_squares(text)
+    cells = _without_separators("".join(lines))
+    for cell in cells:
+        if cell not in CELLS:
+            raise ValueError(f"a board holds X, O, . or - (empty) and # (blocked), not {cell!r}")
+
+    size = math.isqrt(len(cells))
+    groups = lines if len(lines) > 1 else re.split(SEPARATORS, " ".join(lines))
+    lengths = [len(_without_separators(group)) for group in groups]
+    if side is None and size and len(cells) == size * size + 1 and cells[-1] in SIDES:
+        # One mark too many is the side to move only if it stands apart from the last row.
+        apart = re.search(r"[\s,|/][xo]$", "\n".join(lines))
+        if apart or len(groups) == 1:
+            side, cells = SIDES[cells[-1]], cells[:-1]
+            lengths[-1] -= 1
+    lengths = [length for length in lengths if length]
+
+    if not cells or len(cells) != size * size:
+        raise ValueError(f"a board must be square, but this text has {len(cells)} squares")
+    in_rows = len(lengths) == size or (len(lines) > 1 and len(lengths) > 1)
+    if in_rows and set(lengths) != {size}:
+        raise ValueError(f"each row must have {size} squares, but these have {lengths}")
+    values = [CELLS[cell] for cell in cells]
+    rows = [values[start : start + size] for start in range(0, len(values), size)]
+    return rows, player or side
+
+
+def _without_separators(text: str) -> str:
+    return re.sub(SEPARATORS, "", text)
+
+
+def _take_side_to_move(text: str) -> tuple[str, int | None]:
+    """The text without its remarks or its words about whose move it is; and that side."""
+    side = None
+    for form in TURNS:
+        said = re.search(form, text)
+        if said:
+            side = SIDES[said[1]]
+            text = text[: said.start()] + text[said.end() :]
+            break
+    text = re.sub(r";.*", "", text).strip()
+    colour = re.search(r"\b(black|white)$", text)
+    if side is None and colour:
+        return text[: colour.start()], SIDES[colour[1]]
+    return text, side
+
+
+def _lines_of_squares(text: str) -> list[str]:
+    """The lines that hold squares: no title, column letters, row numbers or ruled lines."""
+    rows: list[str] = []
+    columns = 0
+    for line in text.splitlines():
+        bare = _without_separators(line)
+        if ascii_lowercase.startswith(bare):  # the columns' letters, or nothing at all
+            columns = max(columns, len(bare))
+            continue
+        ruled = not bare.strip("+-") and ("+" in bare or ("|" in text and "|" not in line))
+        title = not rows and re.search(r"[a-np-wyz]\w*[a-np-wyz]", line)
+        if not ruled and not title:
+            number = len(rows) + 1
+            label = rf"^\s*{number}(?![0-9]):?|(?<![0-9]){number}\s*$"  # at either end
+            rows.append(re.sub(label, "", line).strip())
+    if columns > 2 and len(rows) < columns:
+        raise ValueError(f"this board has {columns} lettered columns, but only {len(rows)} rows")
+    return rows

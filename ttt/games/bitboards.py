@@ -1,0 +1,103 @@
+"""Bitboards: a set of squares held as the bits of one integer.
+
+Number the squares from 0. The set {0, 2, 5} is then the binary number 100101, and one operation on
+an integer handles every square at once: `a & b` is the squares in both sets, `a | b` those in
+either, `~a` those not in `a`, and `a << 1` moves each square one place along.
+
+Each built-in game writes its rules once, as a `Bitboard`. Python runs that class as it stands, and
+`ttt.compiled` compiles the very same source. Compiled integers are signed and 64 bits long, so a
+rule that shifts right must mask away what the sign bit drags in.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Annotated, Protocol, Self, TypeVar
+
+SquareSet = Annotated[int, "a set of squares"]  # as a field's type, it may outgrow 64 bits
+NO_SQUARE = -1  # played as a move, it is a pass
+
+
+class Bitboard(Protocol):
+    """A position as the player to move sees it: a NamedTuple of integers, with these methods.
+
+    A move is the number of a bit. The players take turns, and one who is stuck passes.
+    """
+
+    def __iter__(self) -> Iterator[int]: ...
+
+    def moves(self) -> SquareSet:
+        """The legal moves. With none, the game is over or the mover must play `NO_SQUARE`."""
+
+    def play(self, square: int) -> Self: ...
+
+    def over(self) -> bool: ...
+
+    def margin(self) -> int:
+        """A finished game's score for the mover: above 0 for a win, and below for a loss."""
+
+    def empty_count(self) -> int:
+        """How many squares are still free. Each move but a pass takes one."""
+
+    def evaluate(self, weights: Sequence[float], for_mover: bool) -> float:
+        """The game's own features, weighted, for the mover or for the other player."""
+
+    def planes(self) -> tuple[SquareSet, ...]:
+        """What a network is shown: the mover's squares, the opponent's, and perhaps more."""
+
+    # The rest serves the exact solver.
+
+    def key(self) -> tuple[int, int]:
+        """Two numbers that together tell this position from every other in the game."""
+
+    def candidates(self) -> SquareSet:
+        """Legal moves among which there is sure to be a best one."""
+
+    def upper_bound(self) -> int:
+        """A margin that the mover cannot exceed against best play."""
+
+    def ordering_score(self) -> int:
+        """A quick guess at how well the mover stands, to order the moves that lead here."""
+
+
+# The processor has an instruction for each of these four, and compiled code uses it instead.
+
+
+def count(squares: SquareSet) -> int:
+    return squares.bit_count()
+
+
+def lowest(squares: SquareSet) -> int:
+    """The first square of a set that is not empty."""
+    return (squares & -squares).bit_length() - 1  # x & -x keeps only the lowest bit of x
+
+
+def highest(squares: SquareSet) -> int:
+    """The last square of a set that is not empty."""
+    return squares.bit_length() - 1
+
+
+def bit(square: int, like: SquareSet) -> SquareSet:
+    """The set of that one square. Compiled, it is as many bits long as `like`."""
+    return 1 << square
+
+
+# A bitboard's methods may call only those, and functions that are marked in one of two ways.
+
+Function = TypeVar("Function", bound=Callable[..., object])
+SquareTable = Callable[[int], tuple[SquareSet, ...]]
+
+RULES: list[Callable[..., object]] = []
+TABLES: list[SquareTable] = []
+
+
+def rule(function: Function) -> Function:
+    """Mark a function that compiled code may call too."""
+    RULES.append(function)
+    return function
+
+
+def table(function: SquareTable) -> SquareTable:
+    """Mark a function of a square, from 0 to 63, whose answers are looked up and not recomputed."""
+    remembered = cache(function)
+    TABLES.append(remembered)
+    return remembered

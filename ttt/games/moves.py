@@ -1,0 +1,130 @@
+"""The moves of any game: what each is called, which squares it belongs to, and whether it is legal.
+
+A game may declare the first two. Otherwise we find out by trying the move on its `board`.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from ttt.core.state import CHANCE, PASS, Move, State
+from ttt.formats.boards import EMPTY
+from ttt.formats.moves import Square, is_pair, listed, read_move, square_name
+from ttt.games.bitboard_state import BitboardState
+from ttt.games.registry import declaration_of, is_built_in
+from ttt.games.validation import board_of, marks_of
+
+
+def moves_are_squares(state: State) -> bool:
+    """Is a pair of numbers a (row, col) here? Nim's (heap, take), for one, is not."""
+    if isinstance(state, BitboardState):
+        return state.grid.moves is state.grid.squares
+    board = board_of(state)
+    if board is None or board.ndim != 2 or state.player == CHANCE:
+        return False
+    pairs = [move for move in state.moves() if is_pair(move)]
+    if not all(0 <= row < board.shape[0] and 0 <= col < board.shape[1] for row, col in pairs):
+        return False
+    for move in pairs[:1] + pairs[-1:]:  # to try them all would be slow on a large board
+        after = board_of(state.play(move))
+        if after is None or after.shape != board.shape or after[move] == board[move]:
+            return False
+    return True
+
+
+def move_names(state: State, moves: Iterable[Move]) -> list[str]:
+    """Moves in that state, as people write them."""
+    declared = declaration_of(state).move_name
+    if declared is not None:
+        return [str(declared(state, move)) for move in moves]
+    write = square_name if moves_are_squares(state) else str
+    return [write(move) for move in moves]
+
+
+def move_name(state: State, move: Move) -> str:
+    return move_names(state, [move])[0]
+
+
+def listed_moves(state: State, moves: Iterable[Move], most: int = 12) -> str:
+    return listed(move_names(state, moves), most)
+
+
+def squares_by_move(state: State) -> dict[Move, list[Square]]:
+    """The squares that stand for each legal move: its own, or else those that it puts a mark on."""
+    declared = declaration_of(state).move_squares
+    are_squares = declared is None and moves_are_squares(state)
+    squares: dict[Move, list[Square]] = {}
+    for move in state.moves():
+        if move == PASS or state.player == CHANCE:
+            squares[move] = []
+        elif declared is not None:
+            squares[move] = [(int(row), int(col)) for row, col in declared(state, move)]
+        elif are_squares and is_pair(move):
+            squares[move] = [move]
+        else:
+            squares[move] = _newly_marked(state, state.play(move))
+    return squares
+
+
+def moves_without_a_square(state: State) -> list[Move]:
+    """The legal moves that no click could mean, since they have no square to themselves."""
+    squares = squares_by_move(state)
+    claims = Counter(square for each in squares.values() for square in each)
+    return [move for move in squares if not any(claims[square] == 1 for square in squares[move])]
+
+
+def _newly_marked(state: State, after: State) -> list[Square]:
+    old, new = marks_of(state), marks_of(after)
+    if old is None or new is None or old.shape != new.shape:
+        return []
+    return [(row, col) for row, col in np.argwhere((new != old) & (new != EMPTY)).tolist()]
+
+
+def legal_move(state: State, move: object) -> Move:
+    """An agent's move as `state.moves()` writes it. A game's own `play` may check nothing."""
+    if is_built_in(state):
+        return state.as_legal_move(move)
+    moves = list(state.moves())
+    if not _holds_an_array(move) and move in moves:
+        return moves[moves.index(move)]
+    if isinstance(state, BitboardState):  # a subclass, which takes names such as "b2" too
+        move = state.as_legal_move(move)
+        if move in moves:
+            return move
+    hint = ", since it holds arrays and not numbers" if _holds_an_array(move) else ""
+    raise ValueError(f"{move!r} is not among {moves}{hint}")
+
+
+def _holds_an_array(move: object) -> bool:
+    parts = move if isinstance(move, tuple | list) else [move]
+    return any(getattr(part, "ndim", 0) for part in parts)
+
+
+def typed_move(state: State, typed: object) -> Move:
+    """The legal move that a person means, by its name or by one of its squares."""
+    with suppress(ValueError):
+        return legal_move(state, typed)
+    moves = list(state.moves())
+    text = _without_spacing(str(typed))
+    for names in (move_names(state, moves), map(str, moves)):
+        for move, name in zip(moves, names):
+            if text == _without_spacing(name):
+                return move
+    with suppress(ValueError):
+        square = read_move(typed)
+        fitting = [move for move, squares in squares_by_move(state).items() if square in squares]
+        if len(fitting) == 1:
+            return fitting[0]
+    if isinstance(state, BitboardState):
+        return legal_move(state, typed)  # its errors say more
+    options = f"the legal moves are {listed_moves(state, moves)}" if moves else "the game is over"
+    raise ValueError(f"{square_name(typed)} cannot be played; {options}")
+
+
+def _without_spacing(text: str) -> str:
+    """So that "1 2" and "1,2" both mean (1, 2)."""
+    for separator in "()[],'\"":
+        text = text.replace(separator, " ")
+    return " ".join(text.lower().split())

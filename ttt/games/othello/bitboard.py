@@ -1,0 +1,132 @@
+"""Othello's rules, on bitboards. `rules.py` says the same things plainly."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ttt.games.bitboards import NO_SQUARE, SquareSet, count, highest, lowest, rule
+from ttt.games.othello.features import FEATURES, count_features, stable_discs
+from ttt.games.othello.masks import INNER, INNER_COLUMNS, INNER_ROWS, neighbours, outer_lines, rays
+
+# `evaluate` takes a row of the features' weights for each number of empty squares, from 0 to 64.
+# After those rows there may be a weight for each square, which start here.
+SQUARE_WEIGHTS = 65 * len(FEATURES)
+
+
+@rule
+def trapped_discs(own: SquareSet, theirs: SquareSet, square: int) -> SquareSet:
+    """Along each ray, find the first square that is not theirs. If ours, take all before it.
+
+    ray       . o x x x *      * is the move. The bits run from right to left, so this ray goes up
+    stop      0 1 0 0 0 0      x & -x keeps the lowest bit of x
+    stop - 1  0 0 1 1 1 1      and taking 1 from a single bit sets all those below it
+    """
+    trapped, not_theirs, around = 0, ~theirs, rays(square)
+    for ray in around[:4]:
+        stops = ray & not_theirs
+        stop = stops & -stops & own
+        trapped |= ray & (stop - 1) if stop else 0
+    for ray in around[4:]:  # these go down, so the nearest is the highest, and -stop is all above
+        stop = own & ray & (1 << highest(ray & not_theirs | 1))
+        trapped |= ray & theirs & -stop
+    return trapped
+
+
+@rule
+def past_their_runs(own: SquareSet, theirs: SquareSet, step: int) -> SquareSet:
+    """The squares just past each unbroken run of theirs that starts beside ours, both ways.
+
+    Slide all our discs one step, keep those that land on theirs, and repeat. A run is at most 6
+    long, so slides of 1, 1, 2 and 2 cover it.
+    """
+    up, down = theirs & (own << step), theirs & (own >> step)
+    up |= theirs & (up << step)
+    down |= theirs & (down >> step)
+    pairs, two_steps = theirs & (theirs << step), 2 * step
+    up |= pairs & (up << two_steps)
+    up |= pairs & (up << two_steps)
+    pairs >>= step
+    down |= pairs & (down >> two_steps)
+    down |= pairs & (down >> two_steps)
+    return (up << step) | (down >> step)
+
+
+@rule
+def legal_squares(own: SquareSet, theirs: SquareSet, empty: SquareSet) -> SquareSet:
+    across = past_their_runs(own, theirs & INNER_COLUMNS, 1)
+    down = past_their_runs(own, theirs & INNER_ROWS, 8)
+    inner = theirs & INNER
+    diagonal = past_their_runs(own, inner, 7) | past_their_runs(own, inner, 9)
+    return empty & (across | down | diagonal)
+
+
+@rule
+def weigh_squares(discs: SquareSet, weights: Sequence[float]) -> float:
+    total = 0.0
+    while discs:
+        total += weights[SQUARE_WEIGHTS + lowest(discs)]
+        discs &= discs - 1  # drop the lowest
+    return total
+
+
+class OthelloBitboard(NamedTuple):
+    """`Bitboard` says what each method means."""
+
+    own: SquareSet
+    theirs: SquareSet
+    empty: SquareSet
+    legal: SquareSet  # kept because nearly everything asks for it
+
+    def moves(self) -> SquareSet:
+        return self.legal
+
+    def play(self, square: int) -> "OthelloBitboard":
+        own, theirs, empty, _ = self
+        if square != NO_SQUARE:
+            disc, trapped = 1 << square, trapped_discs(own, theirs, square)
+            own, theirs, empty = own | trapped | disc, theirs ^ trapped, empty ^ disc
+        return OthelloBitboard(theirs, own, empty, legal_squares(theirs, own, empty))
+
+    def over(self) -> bool:
+        if self.legal:
+            return False
+        return not (self.empty and legal_squares(self.theirs, self.own, self.empty))
+
+    def margin(self) -> int:
+        lead = count(self.own) - count(self.theirs)
+        sign = (lead > 0) - (lead < 0)
+        return lead + sign * count(self.empty)  # the winner is given the empty squares
+
+    def empty_count(self) -> int:
+        return count(self.empty)
+
+    def evaluate(self, weights: Sequence[float], for_mover: bool) -> float:
+        area = self.own | self.theirs | self.empty
+        replies = legal_squares(self.theirs, self.own, self.empty)
+        own = count_features(self.own, self.legal, self.empty, area)
+        theirs = count_features(self.theirs, replies, self.empty, area)
+        row = count(self.empty) * len(own)
+        lead = 0.0
+        for feature in range(len(own)):
+            lead += weights[row + feature] * (own[feature] - theirs[feature])
+        if len(weights) > SQUARE_WEIGHTS:
+            lead += weigh_squares(self.own, weights) - weigh_squares(self.theirs, weights)
+        return lead if for_mover else -lead
+
+    def planes(self) -> tuple[SquareSet, ...]:
+        return self.own, self.theirs, self.legal, legal_squares(self.theirs, self.own, self.empty)
+
+    def key(self) -> tuple[int, int]:
+        return self.own, self.theirs
+
+    def candidates(self) -> SquareSet:
+        return self.legal
+
+    def upper_bound(self) -> int:
+        area = self.own | self.theirs | self.empty
+        return count(area) - 2 * count(stable_discs(self.theirs, area))
+
+    def ordering_score(self) -> int:
+        # "Fastest first": a move that leaves few replies is often best, and is quick to check.
+        columns, rows = outer_lines(self.own | self.theirs | self.empty)
+        corners = count(self.legal & columns & rows) - count(self.theirs & columns & rows)
+        return 4 * (count(self.legal) + corners) + count(self.empty & neighbours(self.theirs))

@@ -1,0 +1,63 @@
+"""The learning curve: how a learner scores against fixed opponents as it trains."""
+
+from collections.abc import Mapping
+from typing import TypedDict
+
+from ttt.agents.checks import require_agent
+from ttt.agents.minimax import AlphaBeta
+from ttt.agents.networks.network import Network
+from ttt.agents.simple import Greedy, Random
+from ttt.arena.baselines import shallow_searcher
+from ttt.arena.matches import quiet_match
+from ttt.core.display import Png, as_png
+from ttt.core.state import Agent, State
+from ttt.games.registry import declaration_of, is_built_in
+
+TEST_GAMES = 100  # against each opponent, for each point of the curve
+
+
+class CurvePoint(TypedDict):
+    games: int  # of self-play so far
+    scores: dict[str, list[float]]  # {opponent: [score, low, high]}
+
+
+class History(list[CurvePoint]):
+    def _repr_png_(self) -> Png | None:
+        return as_png(self)
+
+
+def checked_opponents(opponents: object, state: State) -> Mapping[str, Agent]:
+    """An `opponents=` argument or, for None, a weak opponent and a stronger one."""
+    if opponents is None:
+        return _usual_opponents(state)
+    if not isinstance(opponents, Mapping):
+        raise TypeError(
+            'opponents must be a dict of names and agents, as in {"random": ttt.Random()}, '
+            f"not {opponents!r}"
+        )
+    for opponent in opponents.values():
+        require_agent(opponent)
+    return {str(name): opponent for name, opponent in opponents.items()}
+
+
+def _usual_opponents(state: State) -> dict[str, Agent]:
+    declaration = declaration_of(state)
+    weak: dict[str, Agent] = (
+        {"Greedy": Greedy()} if declaration.count_pieces else {"Random": Random()}
+    )
+    heuristic = declaration.sparring_heuristic
+    if heuristic is None:
+        return weak | {"depth 2": shallow_searcher(state)}
+    return weak | {str(heuristic): AlphaBeta(1, heuristic)}
+
+
+def scores_against(
+    network: Network, opponents: Mapping[str, Agent], opening: int, seed: int
+) -> dict[str, list[float]]:
+    # A search of one ply makes the network's own choices, and is compiled.
+    player = AlphaBeta(1, network.value) if is_built_in(network.game) else network
+    scores = {}
+    for name, opponent in opponents.items():
+        result = quiet_match(network.game, player, opponent, TEST_GAMES, opening, seed)
+        scores[name] = [result.score, *result.interval]
+    return scores
