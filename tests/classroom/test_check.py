@@ -6,8 +6,9 @@ import pytest
 
 import ttt
 from tests.classroom import answers as a
-from ttt.classroom import checker
-from ttt.classroom.checks.search import TRAPS, Rules, trap
+from ttt.classroom import time_limits
+from ttt.classroom.checks.search_cases import CACHE_TRAP_SEEDS, cache_trap
+from ttt.classroom.checks.search_reference import ReferenceSearch
 
 SEEDS = range(int(os.environ.get("CHECK_SEEDS", 2)))  # `make test-checks` uses 20
 SEARCHES = [a.negamax(), a.negamax(order=a.shuffled, table=True), a.max_and_min(), a.cached]
@@ -160,7 +161,7 @@ def spins(state):
 
 @pytest.mark.parametrize("answer", [spins, lambda state: time.sleep(60)])
 def test_an_endless_answer_is_stopped(answer, monkeypatch):
-    monkeypatch.setattr(checker, "CALL_SECONDS", 0.5)
+    monkeypatch.setattr(time_limits, "CALL_SECONDS", 0.5)
     with pytest.raises(AssertionError, match="endless loop"):
         ttt.check("minimax", answer)
 
@@ -189,29 +190,29 @@ def misled(root, depth, kind, narrow):
     """Would alpha-beta go wrong here if it stored that kind of bound as an exact value?"""
     table = {}
 
-    def search(spot, ply, alpha, beta):
-        if not spot.children or ply == depth:
-            return (spot.guess if spot.children else spot.result) * (-1) ** ply
-        if spot in table:
-            return table[spot]
+    def search(node, ply, alpha, beta):
+        if not node.children or ply == depth:
+            return (node.heuristic_value if node.children else node.result) * (-1) ** ply
+        if node in table:
+            return table[node]
         best = -math.inf
-        for child in spot.children.values():
+        for child in node.children.values():
             if best < beta:
                 best = max(best, -search(child, ply + 1, -beta, -max(alpha, best)))
         if alpha < best < beta or (best >= beta if kind == "lower" else best <= alpha):
-            table[spot] = best
+            table[node] = best
         return best
 
     best, choice = -math.inf, None
     for move, child in root.children.items():
         if (value := -search(child, 1, -math.inf, -best if narrow else math.inf)) > best:
             best, choice = value, move
-    truth = Rules().values(root, depth)
+    truth = ReferenceSearch().move_values(root, depth)
     return truth[choice] < max(truth.values())
 
 
 @pytest.mark.parametrize("limited", [False, True])
 def test_the_fixed_games_expose_each_kind_of_cached_bound(limited):
-    for kind, seeds in TRAPS[limited].items():
+    for kind, seeds in CACHE_TRAP_SEEDS[limited].items():
         for narrow in (False, True):
-            assert sum(misled(*trap(seed, limited), kind, narrow) for seed in seeds) >= 3
+            assert sum(misled(*cache_trap(seed, limited), kind, narrow) for seed in seeds) >= 3

@@ -1,162 +1,205 @@
-"""Positions for the checks (made-up game trees, and moments from games), and facts about them."""
+"""Made-up games for the checks. Each is a small tree, which can be drawn and worked by hand."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
-
-from ttt.core.state import DRAW, Move, O, State, X
+from ttt.core.state import DRAW, Move, O, State, X, opponent
 from ttt.formats.boards import MARKS
 from ttt.formats.moves import square_name
 
+MOST_LINES = 60  # once a drawing is this long, it goes no deeper
+
 
 @dataclass(eq=False, repr=False)
-class Spot:
+class PuzzleNode:
     """A node of a game tree. Several parents may share one: that is a transposition."""
 
-    children: dict[Move, "Spot"] = field(default_factory=dict)
+    children: dict[Move, "PuzzleNode"] = field(default_factory=dict)
     result: int = 0  # if it has no children: +1, 0 or -1 for the player who moves at the root
-    guess: float = 0.0  # the heuristic's value for that player
+    heuristic_value: float = 0.0  # for that same player
 
-    def walk(self, depth: float) -> Iterator["Spot"]:
+    def walk(self, depth: float) -> Iterator["PuzzleNode"]:
+        """This node and those up to `depth` plies below, once for each way to reach them."""
         yield self
-        for child in self.children.values() if depth else ():
-            yield from child.walk(depth - 1)
+        if depth > 0:
+            for child in self.children.values():
+                yield from child.walk(depth - 1)
+
+    def size(self, depth: float = math.inf) -> int:
+        return len(list(self.walk(depth)))
+
+    def nodes_at(self, depth: int) -> set["PuzzleNode"]:
+        """The nodes that it takes exactly that many plies to reach."""
+        return set(self.walk(depth)) - set(self.walk(depth - 1))
 
 
-def fork(children: Sequence[Spot], guess: float = 0.0) -> Spot:
-    return Spot({(0, index): child for index, child in enumerate(children)}, guess=guess)
+def leaves(*results: int) -> list[PuzzleNode]:
+    """A finished game for each result."""
+    return [PuzzleNode(result=result) for result in results]
 
 
-def grow(
-    dice: Random, depth: int, pool: int = 0, ends: float = 0.15, wide: Sequence[int] = (2, 2, 3)
-) -> Spot:
-    """A random tree. With a `pool`, each level has that many nodes, which its parents share."""
-    levels: dict[int, list[Spot]] = {}
+def parent_of(children: Sequence[PuzzleNode], heuristic_value: float = 0.0) -> PuzzleNode:
+    """A node whose moves, a1, b1, c1 and so on, lead to those children."""
+    children_by_move = {(0, index): child for index, child in enumerate(children)}
+    return PuzzleNode(children_by_move, heuristic_value=heuristic_value)
 
-    def make(level: int) -> Spot:
-        peers = levels.setdefault(level, [])
-        if pool and len(peers) >= pool:
-            return dice.choice(peers)
-        guess = dice.randint(-9, 9) / 10
-        if level == depth or (level and dice.random() < ends):
-            peers.append(Spot(result=dice.randint(-1, 1), guess=guess))
+
+def random_tree(
+    rng: Random,
+    depth: int,
+    nodes_per_level: float = math.inf,
+    end_chance: float = 0.15,
+    move_counts: Sequence[int] = (2, 2, 3),
+) -> PuzzleNode:
+    """A tree in which a game ends after `depth` plies, or at any earlier one with `end_chance`.
+
+    Once a level has `nodes_per_level` nodes, further parents share them.
+    """
+    levels: dict[int, list[PuzzleNode]] = {}
+
+    def random_node(ply: int) -> PuzzleNode:
+        level = levels.setdefault(ply, [])
+        if len(level) >= nodes_per_level:
+            return rng.choice(level)
+
+        heuristic_value = rng.randint(-9, 9) / 10
+        if ply == depth or (ply > 0 and rng.random() < end_chance):
+            node = PuzzleNode(result=rng.randint(-1, 1), heuristic_value=heuristic_value)
         else:
-            peers.append(fork([make(level + 1) for _ in range(dice.choice(wide))], guess))
-        return peers[-1]
+            move_count = rng.choice(move_counts)
+            children = [random_node(ply + 1) for _ in range(move_count)]
+            node = parent_of(children, heuristic_value)
+        level.append(node)
+        return node
 
-    return make(0)
+    return random_node(0)
+
+
+def full_tree(rng: Random, depth: int, move_count: int) -> PuzzleNode:
+    """A tree with `move_count` moves at every node, in which no game ends within `depth` plies."""
+    if depth == 0:
+        children = [PuzzleNode()]
+    else:
+        children = [full_tree(rng, depth - 1, move_count) for _ in range(move_count)]
+    return parent_of(children, rng.randint(-99, 99) / 100)
 
 
 @dataclass(eq=False, repr=False)
-class Log:
-    """What one call of a student's function looked at. No cache carries over to another call."""
+class CallLog:
+    """What one call of a student's function looked at.
 
-    root: int  # who moves first
-    depth: float = float("inf")  # how much of the tree to draw
-    scale: float = 1.0  # of the heuristic
-    played: list[Spot] = field(default_factory=list)
-    guessed: list[Spot] = field(default_factory=list)
+    States with different logs are never equal, so no cache carries over to another call.
+    """
+
+    root_player: int
+    drawn_depth: float = math.inf
+    heuristic_scale: float = 1.0
+    visited: list[PuzzleNode] = field(default_factory=list)  # reached by `play`
+    evaluated: list[PuzzleNode] = field(default_factory=list)  # given to the heuristic
 
 
 @dataclass(frozen=True, repr=False)
 class Puzzle(State):
-    """A made-up game, played on a tree of spots."""
+    """A position in a made-up game."""
 
-    spot: Spot
+    node: PuzzleNode
     player: int
-    log: Log
+    log: CallLog
 
     @property
     def winner(self) -> int | None:
-        if self.spot.children:
-            return None
-        return {1: self.log.root, 0: DRAW, -1: 3 - self.log.root}[self.spot.result]
+        return _winner(self.node, self.log.root_player)
 
     def moves(self) -> list[Move]:
-        return list(self.spot.children)
+        return list(self.node.children)
 
     def play(self, move: Move) -> Self:
         if move not in self.moves():
             raise ValueError(f"{move!r} is not a legal move here; those are {self.moves()}")
-        self.log.played.append(self.spot.children[move])
-        return type(self)(self.spot.children[move], 3 - self.player, self.log)
+        child = self.node.children[move]
+        self.log.visited.append(child)
+        return type(self)(child, opponent(self.player), self.log)
 
-    def __deepcopy__(self, _: Any) -> Self:
-        return self
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # a true copy would write to a log of its own
 
     def __repr__(self) -> str:
-        return f"Puzzle({id(self.log)}, {id(self.spot)}, {self.player})"
+        return f"Puzzle({id(self.log)}, {id(self.node)}, {self.player})"
 
     def __str__(self) -> str:
-        lines = [f"a made-up game, with {MARKS[self.player]} to move:"]
         if self.over:
             return "a made-up game that is already over"
-        labels: dict[Spot, int] = {}
-
-        def draw(spot: Spot, player: int, depth: float, indent: str) -> None:
-            for index, (move, child) in enumerate(spot.children.items(), 1):
-                last, known = index == len(spot.children), child in labels
-                if not child.children:
-                    winner = Puzzle(child, player, self.log).winner
-                    note = f"{MARKS[winner]} wins" if winner else "draw"
-                elif depth == 1:
-                    note = f"heuristic {self.log.scale * child.guess:+g} for {MARKS[self.log.root]}"
-                elif child in shared:
-                    number = labels.setdefault(child, len(labels) + 1)
-                    note = f"position {number}" + " again" * known
-                else:
-                    note = ""
-                branch = (
-                    f"{indent}{'└' if last else '├'}─ {MARKS[player]} plays {square_name(move)}"
-                )
-                lines.append(f"{branch}: {note}" if note else branch)
-                if depth > 1 and not known and len(lines) < 60:
-                    draw(child, 3 - player, depth - 1, indent + ("   " if last else "│  "))
-
-        parents, waiting = dict[Spot, int](), [self.spot]
-        for spot in waiting:
-            for child in spot.children.values():
-                parents[child] = parents.get(child, 0) + 1
-                waiting += [child] * (parents[child] == 1)
-        shared = {spot for spot, count in parents.items() if count > 1}
-        draw(self.spot, self.player, self.log.depth, "")
-        return "\n".join(lines)
+        return "\n".join(_TreeDrawing(self).lines)
 
 
-def puzzle(spot: Spot, dice: Random, depth: float = float("inf")) -> Puzzle:
+def start_puzzle(root: PuzzleNode, rng: Random, drawn_depth: float = math.inf) -> Puzzle:
     """That tree as a game, with either player to move."""
-    player = dice.choice([X, O])
-    return Puzzle(spot, player, Log(player, depth))
+    player = rng.choice([X, O])
+    return Puzzle(root, player, CallLog(player, drawn_depth))
 
 
-def true_value(state: State) -> int:
-    """Plain minimax, for the player to move. The library's solver does not run inside a check."""
-    if state.over:
-        return state.utility(state.player)
-    return max(-true_value(state.play(move)) for move in state.moves())
+def _winner(node: PuzzleNode, root_player: int) -> int | None:
+    if node.children:
+        return None
+    if node.result == 0:
+        return DRAW
+    return root_player if node.result > 0 else opponent(root_player)
 
 
-def views(board: Any) -> list[bytes]:
-    """A board's four turns, and then their mirror images."""
-    turns = [np.rot90(board, quarter) for quarter in range(4)]
-    return [view.tobytes() for view in turns + [turn.T for turn in turns]]
+class _TreeDrawing:
+    """A puzzle as text, one move to a line. A transposition is numbered, and drawn only once."""
+
+    def __init__(self, state: Puzzle) -> None:
+        self.log = state.log
+        self.transpositions = _transpositions(state.node)
+        self.numbers: dict[PuzzleNode, int] = {}  # of the transpositions drawn so far
+        self.lines = [f"a made-up game, with {MARKS[state.player]} to move:"]
+        self._draw_moves(state.node, state.player, state.log.drawn_depth, indent="")
+
+    def _draw_moves(self, node: PuzzleNode, player: int, depth: float, indent: str) -> None:
+        for place, (move, child) in enumerate(node.children.items(), start=1):
+            is_last = place == len(node.children)
+            drawn_before = child in self.numbers
+
+            branch = "└─" if is_last else "├─"
+            line = f"{indent}{branch} {MARKS[player]} plays {square_name(move)}"
+            note = self._note(child, depth)
+            self.lines.append(f"{line}: {note}" if note else line)
+
+            if depth > 1 and not drawn_before and len(self.lines) < MOST_LINES:
+                trunk = "   " if is_last else "│  "
+                self._draw_moves(child, opponent(player), depth - 1, indent + trunk)
+
+    def _note(self, node: PuzzleNode, depth: float) -> str:
+        """What to write beside the move that leads to `node`."""
+        winner = _winner(node, self.log.root_player)
+        if winner == DRAW:
+            return "draw"
+        if winner is not None:
+            return f"{MARKS[winner]} wins"
+        if depth == 1:
+            value = self.log.heuristic_scale * node.heuristic_value
+            return f"heuristic {value:+g} for {MARKS[self.log.root_player]}"
+        if node in self.numbers:
+            return f"position {self.numbers[node]} again"
+        if node in self.transpositions:
+            self.numbers[node] = len(self.numbers) + 1
+            return f"position {self.numbers[node]}"
+        return ""
 
 
-def random_line(state: Any, dice: Random) -> list[Any]:
-    """Every state of one random game."""
-    states = [state]
-    while not states[-1].over:
-        states.append(states[-1].play(dice.choice(states[-1].moves())))
-    return states
-
-
-def positions(start: Any, dice: Random, count: int, most_room: int = 400) -> list[Any]:
-    """Unfinished positions from random games, those with the fewest free squares first."""
-    found: list[Any] = []
-    while len(found) < count:
-        late = [s for s in random_line(start, dice)[:-1] if s.empty_count <= most_room]
-        found += dice.sample(late, min(len(late), 2))
-    return sorted(found, key=lambda state: state.empty_count)
+def _transpositions(root: PuzzleNode) -> set[PuzzleNode]:
+    """The nodes to which more than one move leads."""
+    moves_into: Counter[PuzzleNode] = Counter()
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        for child in node.children.values():
+            moves_into[child] += 1
+            if moves_into[child] == 1:
+                waiting.append(child)
+    return {node for node, count in moves_into.items() if count > 1}

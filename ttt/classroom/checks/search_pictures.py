@@ -1,0 +1,66 @@
+"""Pictures of what a student's alpha-beta explores, for `ttt.check(..., draw=True)`."""
+
+import math
+
+from ttt.classroom.attempt import Attempt
+from ttt.classroom.checks.search_reference import ReferenceSearch
+from ttt.classroom.puzzles import Puzzle, PuzzleNode, full_tree, start_puzzle
+from ttt.formats.moves import square_name
+from ttt.views.branches import Branch, draw_tree
+from ttt.views.pictures import Picture
+
+DEPTH = 3
+
+
+def explored_trees(attempt: Attempt) -> list[Picture]:
+    """Pictures of what the answer visits in a small tree, and of what alpha-beta needs to."""
+    root = full_tree(attempt.rng, DEPTH, move_count=3)
+    state = start_puzzle(root, attempt.rng, DEPTH)
+    attempt(state, DEPTH, ReferenceSearch().heuristic)
+
+    visited = {root, *state.log.visited}
+    needed = _needed_nodes(root, state.log.visited)
+    return [
+        _picture(state, visited, "Your search visits"),
+        _picture(state, needed, "Alpha-beta needs"),
+    ]
+
+
+def _needed_nodes(root: PuzzleNode, visits: list[PuzzleNode]) -> set[PuzzleNode]:
+    """The nodes that alpha-beta visits, if it tries moves in the order that the student did."""
+    needed = set()
+
+    def first_visit(node: PuzzleNode) -> float:
+        return visits.index(node) if node in visits else math.inf
+
+    def negamax(node: PuzzleNode, ply: int, alpha: float, beta: float) -> float:
+        needed.add(node)
+        if ply == DEPTH:
+            return node.heuristic_value if ply % 2 == 0 else -node.heuristic_value
+        best = -math.inf
+        for child in sorted(node.children.values(), key=first_visit):
+            value = -negamax(child, ply + 1, -beta, -alpha)
+            best = max(best, value)
+            alpha = max(alpha, best)
+            if best >= beta:
+                break
+        return best
+
+    negamax(root, 0, -math.inf, math.inf)
+    return needed
+
+
+def _picture(state: Puzzle, highlighted: set[PuzzleNode], caption: str) -> Picture:
+    def as_branch(node: PuzzleNode, move_name: str, ply: int) -> Branch:
+        weight = 2.0 if node in highlighted else 0.0
+        if ply == DEPTH:
+            return Branch(state, move_name, f"{node.heuristic_value:+.2f}", weight)
+        children = []
+        for move, child in node.children.items():
+            children.append(as_branch(child, square_name(move), ply + 1))
+        label = "max" if ply % 2 == 0 else "min"
+        return Branch(state, move_name, label, weight, children)
+
+    leaves = state.node.nodes_at(DEPTH)
+    title = f"{caption} {len(highlighted & leaves)} of the {len(leaves)} leaves"
+    return draw_tree(as_branch(state.node, title, 0), title)
