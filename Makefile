@@ -16,6 +16,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 lessons: $(READY)  ## run the lessons, and store their outputs
 	$(BIN)/python tools/store_lessons.py

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ttt import files
 from ttt.arena import seeds
-from ttt.arena.baselines import baselines
+from ttt.classroom.baselines import baselines
 from ttt.arena.matches import MOST_WORKERS, round_robin
 from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture

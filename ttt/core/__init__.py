@@ -1,6 +1,7 @@
 """The textbook: each algorithm of the course in plain Python, for any game.
 
-Read the files in this order. Each needs only the ones above it.
+Read the files in this order. Each needs only the ones above it and, for `intervals` and
+`network`, a little NumPy: its arrays do arithmetic on every number in a list or a table at once.
 
     state         what a game is
     game_loop     how two agents play one
@@ -18,5 +19,6 @@ Read the files in this order. Each needs only the ones above it.
 (`display` is no algorithm. It is how a state gets its picture in a notebook.)
 
 The agents that you use, such as `ttt.AlphaBeta`, check their arguments and then call these
-functions. On the built-in games they call a compiled twin, which tests hold to the same answers.
+functions. On the built-in games they call a much faster copy instead, a *compiled twin*, and tests
+make sure that it gives the same answers.
 """

@@ -4,7 +4,7 @@ Say that my first move is worth 3. I try my second, and your first reply to it h
 not look at your other replies: you can hold me to 2 *or less* there, so I will not choose it.
 Skipping them is a *cut-off*. To know when, each node is told two numbers by the nodes above it:
 
-    alpha   the root's player can get at least this much, by turning off the path to here
+    alpha   the root's player can get at least this much, by choosing differently on the way here
     beta    the opponent can hold them to this much or less, in the same way
 
 Play reaches this node only if its value lies between the two. As in `minimax`, every value is for
@@ -29,7 +29,8 @@ def alphabeta(
 ) -> float:
     """Minimax's value, if that lies between `alpha` and `beta`. If not, only a *bound* on it.
 
-    An answer of `alpha` or less means "at most this", and of `beta` or more "at least this".
+    An answer of `alpha` or less means "at most this", and of `beta` or more "at least this". In
+    the example, my second move comes back as 2, though a reply that we skipped may be worse still.
     """
     context.visit(state, ply)
     if state.over or depth == 0:
@@ -67,6 +68,6 @@ class MoveHistory:
         return sorted(moves, key=lambda move: credit[move], reverse=True)
 
     def record_cutoff(self, player: int, move: Move, depth: int) -> None:
-        # A cut-off with more depth below it saves more work. The cap is for a search to the end
-        # of the game, whose `depth` is only a large number.
+        # A cut-off with more depth below it saves more work. (To square it is only a rule of thumb.
+        # The cap is for a search to the end of the game, whose `depth` is just a large number.)
         self.credit[player][move] += min(depth, 32) ** 2

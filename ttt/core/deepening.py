@@ -3,6 +3,11 @@
 How deep can we search in half a second? There is no telling in advance. So *iterative deepening*
 searches to depth 1, then 2, then 3, until the budget runs out, and answers from the last search
 that finished. Little is wasted, since each search costs several times as much as the one before.
+
+Several moves often tie for best, and an agent picks among them at random, so that it does not play
+the same game every time. To be sure of a tie we need true values, and alpha-beta may give only a
+bound. `tie_window` says how far below the best a move's value must still be true. It is a tiny
+number above 0, such as 1e-12, to choose a move; and `math.inf`, to show every move's value.
 """
 
 import math
@@ -23,7 +28,7 @@ class MoveValues(NamedTuple):
 def iterative_deepening(
     context: SearchContext, depths: Iterable[int], prune: bool, tie_window: float
 ) -> MoveValues:
-    """Search to each of the `depths` in turn, by alpha-beta if `prune` and otherwise by minimax."""
+    """Search to each of the `depths` in turn, by minimax or, to *prune* the tree, by alpha-beta."""
     history = MoveHistory() if prune else None
     moves = list(choices(context.root))
     values = {move: 0.0 for move in moves}  # so that there is an answer on any budget
@@ -34,6 +39,7 @@ def iterative_deepening(
             values = search_root(moves, depth, tie_window, context, history)
         except OutOfBudget:
             break
+        # If every line ended sooner than that, we saw only as far as the longest of them.
         depth_seen = depth if context.used_heuristic else context.longest_game
 
         # The best move so far is likely to stay the best, so the next search tries it first.
@@ -58,7 +64,6 @@ def search_root(
     There is a trap here. If the best move so far is worth 3 and alpha is 3, a later move that is
     really worth -8 may come back as "at most 3", and look like a tie. So we keep alpha a little
     below the best, by `tie_window`. Any move that then comes back level with the best really is.
-    With an infinite window, every move gets its true value, at the cost of fewer cut-offs.
     """
     context.visit(context.root, 0)
     values = {}

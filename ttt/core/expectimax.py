@@ -17,7 +17,8 @@ def expectimax(
 ) -> float:
     """The expected result for `player`, looking `depth` choices ahead (`math.inf`: to the end).
 
-    A roll uses up no depth, so the heuristic is only ever asked about a player's turn.
+    A roll uses up no depth, so the heuristic is only ever asked about a player's turn. `table`
+    starts empty, and keeps the values found for this one `player` and `heuristic`.
     """
     if state.over:
         return state.utility(player)

@@ -14,8 +14,9 @@ def roll(state: State, rng: random.Random | None = None) -> Move:
     `rng` is the random number generator to use. Without one, it is the `random` module's own.
     """
     chances = outcomes(state)
-    [move] = (rng or random).choices(list(chances), weights=list(chances.values()))
-    return move
+    draw = random.choices if rng is None else rng.choices
+    drawn = draw(list(chances), weights=list(chances.values()))  # a list of one
+    return drawn[0]
 
 
 def play_game(

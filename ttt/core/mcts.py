@@ -45,8 +45,12 @@ def mcts(
     exploration: float,
     out_of_time: Callable[[], bool] = never,
 ) -> TreeNode:
-    """Grow a tree from a state in which a player is to move, and return its root."""
-    root = TreeNode(state, chooser=opponent(state.player), visits=1)  # 1: it needs no estimate
+    """Grow a tree from a state in which a player is to move, and return its root.
+
+    The higher `exploration` is, the more visits go to moves that look worse. 1.4 is a fair choice.
+    """
+    # A node with no visits only gets an estimate. The root needs none, so it starts with a visit.
+    root = TreeNode(state, chooser=opponent(state.player), visits=1)
     for _ in range(simulations):
         run_simulation(root, estimate, exploration)
         if out_of_time():
@@ -55,16 +59,17 @@ def mcts(
 
 
 def run_simulation(node: TreeNode, estimate: Estimate, exploration: float) -> float:
-    """One simulation, from `node` downwards. Returns its result for X."""
+    """One simulation, from `node` downwards. Returns its result for X, whoever is to move."""
     state = node.state
     if state.over:
         result = float(state.utility(X))
-    elif node.visits == 0 and state.player != CHANCE:  # it has just been added
+    elif node.visits == 0 and state.player != CHANCE:  # 3: it is new, so estimate it
         result = estimate(state)
-    else:
+    else:  # 1 and 2: select a child, adding it if need be
         child = select_child(node, exploration)
         result = run_simulation(child, estimate, exploration)
 
+    # 4: back up. A win for X is good news for this node only if X chose to come here.
     node.visits += 1
     node.total += result if node.chooser == X else -result
     return result
@@ -87,7 +92,12 @@ def select_move(node: TreeNode, exploration: float) -> Move:
 
     That is the move's mean result, plus a bonus for how unsure we are of it. The bonus shrinks each
     time that the move is tried, and creeps up each time that another is. So a move that began with
-    bad luck gets another chance. Tree search with this rule is known as UCT.
+    bad luck gets another chance. After 100 visits in all, with an `exploration` of 1.4, a move that
+    has had 4 of them gets a bonus of 1.5, and one that has had 64 gets 0.38.
+
+    The square root is there because a mean's error shrinks like that (see `intervals`). The log
+    grows for ever, so that no move is given up, but so slowly that few visits are wasted. Tree
+    search with this rule is known as UCT: upper confidence bounds, for trees.
     """
     untried = [move for move in choices(node.state) if move not in node.children]
     if untried:

@@ -1,8 +1,17 @@
-"""Minimax: look ahead, and suppose that both players will choose as well as they can.
+r"""Minimax: look ahead, and suppose that both players will choose as well as they can.
 
 The positions that may follow from here form a tree. Each is a *node*. The one that we start from is
 the *root*, and those where we stop looking are the *leaves*. Every value in this file is for the
-player who is to move at the root. So that player picks the highest, and the opponent the lowest.
+player who is to move at the root. So that player picks the highest, and the opponent the lowest:
+
+    my turn: the highest              3
+                                  /       \
+    your turn: the lowest        3         2
+                               /   \     /   \
+    the leaves                3     5   2     9
+
+The 9 is no use to me, since you would never choose it. A leaf's value is the result if the game is
+over there, and otherwise a heuristic's guess.
 """
 
 import math
@@ -15,7 +24,8 @@ from ttt.core.state import CHANCE, Heuristic, State, choices, not_for_dice
 def minimax(state: State, depth: int, ply: int, context: "SearchContext") -> float:
     """The value of `state` for the root's player, looking `depth` more plies ahead.
 
-    `ply` is how many plies lie between the root and here.
+    `ply` is how many plies lie between the root and here. `context`, whose class is below, holds
+    what is the same all over the tree, such as the root and the heuristic.
     """
     context.visit(state, ply)
     if state.over or depth == 0:
@@ -32,7 +42,7 @@ def minimax(state: State, depth: int, ply: int, context: "SearchContext") -> flo
 
 # A win must outrank any guess, whatever numbers a heuristic likes to give. So guesses are held
 # within a limit that no sensible one comes near, and a win is worth a multiple of that limit.
-GUESS_LIMIT = 2.0**1000
+GUESS_LIMIT = 2.0**1000  # yes, about 10 to the 301: near the largest number that a float can hold
 PLY_LIMIT = 1024  # no search goes this deep
 
 

@@ -26,8 +26,9 @@ def playout(state: State) -> State:
 def score_squares(state: State, trials: int, match: float, other: float) -> dict[Move, float]:
     """Each legal square's total over `trials` random games. The mover should take the highest.
 
-    After a win, a square gains `match` if the mover holds it at the end, and loses `other` if the
-    opponent does. After a loss it is the opposite, and a draw changes nothing.
+    After a win, a square gains `match` points if the mover holds it at the end, and loses `other`
+    points if the opponent does. (Both are usually 1.) After a loss it is the opposite, and a draw
+    changes nothing.
 
     It is for games whose moves are (row, col), and whose `board[row][col]` says who holds it.
     """

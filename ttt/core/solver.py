@@ -49,7 +49,7 @@ class RepeatedPosition(ValueError):
 
 
 class TranspositionTable(dict[Hashable, Answer], Generic[Answer]):
-    """The answers found so far, by position. It is a dict that also notices a circle."""
+    """The answers found so far, by position. Think of it as a dict, which also notices a circle."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,7 +68,10 @@ def win_draw_or_loss(state: State, player: int) -> int:
 
 @dataclass
 class SolverContext:
-    """What all the nodes of one solve share. Othello is scored by its margin, and not just ±1."""
+    """What all the nodes of one solve share. One that ran out of time cannot be used again.
+
+    Othello's `final_score` is not just ±1, but the *margin*: how many discs it was won by.
+    """
 
     final_score: Callable[[State, int], int] = win_draw_or_loss
     best_score: int = 1  # the most that `final_score` can give

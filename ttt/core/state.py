@@ -3,6 +3,23 @@
 A *state*, or position, is one moment of a game. It never changes: playing a move makes a new one.
 A *ply* is one move by one player. Every algorithm here is written for `State` alone, and so works
 on any game for two players in which nothing is hidden, and one's win is the other's loss.
+
+Here is a whole game. Each player takes one or two matches, and whoever takes the last one wins:
+
+    @dataclass(frozen=True)  # which writes __init__ and == for us, and forbids changes
+    class Matches(State):
+        left: int = 7
+        player: int = X
+
+        @property
+        def winner(self):
+            return opponent(self.player) if self.left == 0 else None
+
+        def moves(self):
+            return [take for take in (1, 2) if take <= self.left]
+
+        def play(self, move):
+            return Matches(self.left - move, opponent(self.player))
 """
 
 import math
@@ -28,7 +45,7 @@ class State(ABC):
 
     A game of your own is a frozen dataclass that subclasses this, and gives four things:
 
-    - `player`: X or O, whoever moves next. It may be the one who has just moved.
+    - `player`: X or O, whoever moves next. In a game with extra turns, it may stay the same.
     - `winner`: None while the game goes on, and then X, O or DRAW.
     - `moves()` and `play(move)`, as below.
 
@@ -36,9 +53,10 @@ class State(ABC):
     {move: probability}. A roll is a move like any other, so `play` itself is never random.
     """
 
+    # You can skip down to `moves`. `__slots__` saves memory. Only a type checker reads the rest,
+    # since a dataclass would take these for its fields' defaults.
     __slots__ = ()
 
-    # Only a type checker reads these. A dataclass would take them for its fields' defaults.
     if TYPE_CHECKING:
 
         @property

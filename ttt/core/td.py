@@ -1,9 +1,17 @@
 """Learning from a game against oneself, by temporal differences: TD(λ).
 
-A learner guesses the value of positions, from -1 to 1, and at first its guesses are noise. It plays
-itself by those guesses. Each position of that game then gets a *target*: a better guess, made with
-hindsight. The learner is trained towards the targets, and plays again. Only the end of a game
-brings real news, and round by round that news seeps back towards the opening.
+A learner, such as a network, guesses the value of positions, from -1 to 1. At first its guesses are
+noise. `ttt.self_play` improves them by going round this loop:
+
+1. `play_against_itself`. To score a move, the learner plays it in its head. If that ends the game,
+   the score is the true result. If not, it is the learner's guess for the new position.
+2. `td_lambda` gives each position of that game a *target*: a better guess, made with hindsight.
+3. The learner is trained, as in `network`, to give each position its target.
+
+Why is a target better than the guess that it replaces? It rests on positions that are later in the
+game, and nearer to the true result. A position with a winning move gets a target near +1 at once.
+In the next round, the position before it learns from that, and so the news seeps back towards the
+opening. The gap between an earlier guess and a later one is the *temporal difference* of the name.
 """
 
 import random
@@ -13,7 +21,7 @@ from typing import NamedTuple
 from ttt.core.game_loop import play_game
 from ttt.core.state import Move, O, State, X
 
-# The learner's guesses: for each legal move, the result that its mover should expect after it.
+# For each legal move, the result that its mover should expect after it, found as in step 1.
 MoveScorer = Callable[[State], Mapping[Move, float]]
 
 
@@ -21,8 +29,8 @@ class Turn(NamedTuple):
     """One choice in a game. Both values are guesses, for the player who made it."""
 
     state: State
-    position_value: float  # what the position seemed worth, before choosing
-    move_value: float  # what the move that was then played seemed worth
+    position_value: float  # what the position is worth, going by the scores of all its moves
+    move_value: float  # the score of the move that was then played
 
 
 def play_against_itself(
@@ -60,13 +68,22 @@ def position_value(scores: Mapping[Move, float], explore: float) -> float:
 def td_lambda(turns: Sequence[Turn], end: State, decay: float) -> list[float]:
     """Each turn's target, for the player who moved. `decay` is the λ (lambda) of the name.
 
-    Work backwards from the end. A move seemed worth 0.2, say, but the position that it led to now
-    has a target of 0.7. That is a surprise of +0.5, and this turn's value is corrected by a share
-    `decay` of it. With 0, a target rests on one ply of look-ahead: steady, but slow to get the
-    news. With 1 the result reaches the first move at once, along with all the luck on the way.
+    A target starts as the `position_value`, which has looked one ply ahead. Then it is corrected by
+    a share `decay` of the *surprise*: how much better the move turned out than its score said. So
+    we work backwards from the end. Here X wins on the third turn, and `decay` is 0.5:
 
-    Only the surprise is passed back, and not the later target itself. So a position is not blamed
-    for a move that was known to be bad, and was played only to explore.
+        turn   position_value  move_value   hindsight       surprise   target
+        3. X        1.0           1.0        1.0, the win     0.0       1.0
+        2. O       -0.2          -0.2       -1.0, turn 3's   -0.8      -0.2 - 0.4 = -0.6
+        1. X        0.1          -0.3        0.6, turn 2's    0.9       0.1 + 0.45 = 0.55
+
+    The sign flips when the turn changes hands. In turn 1, X was exploring, and played a move that
+    it thought poor. That is why we pass back the surprise, and not the later target itself: the
+    position is not to blame for a move that was known to be worse than its best. (Surprises can add
+    up to carry a target a little beyond ±1. Training just treats that as a sure result.)
+
+    With a `decay` of 0, news moves back one ply in each round: steady, but slow. With 1, the result
+    reaches the first move at once, along with all the luck on the way.
     """
     targets = []
     later_target, later_player = float(end.utility(X)), X

@@ -1,7 +1,6 @@
 """What the built-in games share: a `State` that is wrapped round a `Bitboard`."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +25,6 @@ class BitboardState(State, Generic[Rules]):
     _legal: SquareSet  # the bitboard's moves, which nearly every use of a state asks for
 
     SIDES: ClassVar[dict[int, str]] = {X: "X", O: "O"}
-    _play_bit: ClassVar[Callable[..., Any]]  # each game sets it to its own bitboard's `play`
 
     def _set_up(self, grid: Grid, bitboard: Bitboard, player: int, last: int | None = None) -> Self:
         self._grid, self._player, self._last = grid, player, last
@@ -88,16 +86,7 @@ class BitboardState(State, Generic[Rules]):
             is_legal = False
         if not is_legal:
             number = self._grid.moves.bit_of.get(self.as_legal_move(move), NO_SQUARE)
-
-        # Students' searches spend most of their time here, so this is `_set_up` without the call.
-        game = type(self)
-        after = object.__new__(game)
-        after._grid = self._grid
-        after._bitboard = bitboard = game._play_bit(self._bitboard, number)
-        after._legal = bitboard.moves()
-        after._player = O if self._player == X else X
-        after._last = number
-        return after
+        return self._after(number)
 
     # The rest of the library uses these too, but they are no part of the public interface.
 
@@ -140,6 +129,11 @@ class BitboardState(State, Generic[Rules]):
         raise ValueError(f"{why}; {legal} {listed(moves)}")
 
     # A game replaces whichever of these do not suit it.
+
+    def _after(self, number: int) -> Self:
+        """The state after the legal move of that bit."""
+        after, bitboard = object.__new__(type(self)), self._bitboard.play(number)
+        return after._set_up(self._grid, bitboard, O if self._player == X else X, number)
 
     def _read_move(self, move: object) -> Move:
         return read_move(move)

@@ -7,13 +7,10 @@ from ttt.agents.checks import require_agent
 from ttt.agents.minimax import AlphaBeta
 from ttt.agents.networks.network import Network
 from ttt.agents.simple import Greedy, Random
-from ttt.arena.baselines import shallow_searcher
 from ttt.arena.matches import quiet_match
 from ttt.core.display import Png, as_png
 from ttt.core.state import Agent, State
 from ttt.games.registry import declaration_of, is_built_in
-
-TEST_GAMES = 100  # against each opponent, for each point of the curve
 
 
 class CurvePoint(TypedDict):
@@ -27,7 +24,7 @@ class History(list[CurvePoint]):
 
 
 def checked_opponents(opponents: object, state: State) -> Mapping[str, Agent]:
-    """An `opponents=` argument or, for None, a weak opponent and a stronger one."""
+    """An `opponents=` argument or, for None, the usual ones for this game."""
     if opponents is None:
         return _usual_opponents(state)
     if not isinstance(opponents, Mapping):
@@ -42,22 +39,25 @@ def checked_opponents(opponents: object, state: State) -> Mapping[str, Agent]:
 
 def _usual_opponents(state: State) -> dict[str, Agent]:
     declaration = declaration_of(state)
-    weak: dict[str, Agent] = (
-        {"Greedy": Greedy()} if declaration.count_pieces else {"Random": Random()}
-    )
-    heuristic = declaration.sparring_heuristic
-    if heuristic is None:
-        return weak | {"depth 2": shallow_searcher(state)}
-    return weak | {str(heuristic): AlphaBeta(1, heuristic)}
+    opponents: dict[str, Agent] = {}
+    if declaration.count_pieces is None:
+        opponents["Random"] = Random()
+    else:
+        opponents["Greedy"] = Greedy()
+    if declaration.sparring_heuristic is not None:
+        opponents[str(declaration.sparring_heuristic)] = AlphaBeta(
+            1, declaration.sparring_heuristic
+        )
+    return opponents
 
 
 def scores_against(
-    network: Network, opponents: Mapping[str, Agent], opening: int, seed: int
+    network: Network, opponents: Mapping[str, Agent], games: int, opening: int, seed: int
 ) -> dict[str, list[float]]:
     # A search of one ply makes the network's own choices, and is compiled.
     player = AlphaBeta(1, network.value) if is_built_in(network.game) else network
     scores = {}
     for name, opponent in opponents.items():
-        result = quiet_match(network.game, player, opponent, TEST_GAMES, opening, seed)
+        result = quiet_match(network.game, player, opponent, games, opening, seed)
         scores[name] = [result.score, *result.interval]
     return scores

@@ -1,6 +1,7 @@
 """One round of a network's games against itself, as examples to learn from."""
 
 import random
+from functools import cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ttt.agents.networks.network import Network
 from ttt.arena import seeds
 from ttt.compiled import twin_of
 from ttt.compiled.settings import SelfPlay
+from ttt.core.state import Move, State, choices
 from ttt.core.td import play_against_itself, td_lambda
 from ttt.games.encodings import Inputs
 from ttt.games.network_inputs import encodings_of
@@ -26,13 +28,18 @@ def practise(network: Network, settings: SelfPlay, caution: float) -> Examples:
 def _in_python(network: Network, settings: SelfPlay) -> Examples:
     states, targets = [], []
     longest = settings.longest_opening
+
+    @cache  # the network stays the same for a round, and its games share their first moves
+    def score_moves(state: State) -> dict[Move, float]:
+        moves = choices(state)
+        outlooks = network.outlooks([state.play(move) for move in moves], state.player)
+        return {move: outlook.expected for move, outlook in zip(moves, outlooks)}
+
     with seeds.borrowed():
         seeds.reseed(settings.seed)
         for _ in range(settings.games):
             opening = max(0, random.randint(-longest, longest))
-            turns, end = play_against_itself(
-                network.game, network.scores, settings.explore, opening
-            )
+            turns, end = play_against_itself(network.game, score_moves, settings.explore, opening)
             states += [turn.state for turn in turns]
             # The random opening says nothing of how the learner plays, so it gets no hindsight.
             targets += td_lambda(turns[:opening], end, decay=0)

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,8 +30,16 @@ GREED = 0.3  # the most that a disc is worth to a side that is trying out a gree
 TESTS = 8  # points on the learning curve
 SAVE_EVERY = 20.0  # seconds
 
-# How many positions a round has, unless `games` is given. Plain Python plays far more slowly.
-COMPILED_POSITIONS, PLAIN_POSITIONS = 50_000, 1_500
+
+class Pace(NamedTuple):
+    positions: int  # in a round, unless `games` is given
+    passes: int  # of learning, over each round's positions
+    test_games: int  # against each opponent, for each point of the learning curve
+
+
+# Games in plain Python are far slower, so there are fewer, and more is learned from each.
+COMPILED_PACE = Pace(positions=50_000, passes=1, test_games=100)
+PLAIN_PACE = Pace(positions=1_000, passes=6, test_games=50)
 
 
 def self_play(
@@ -57,10 +66,10 @@ def self_play(
     require_unfinished(state)
     encoding = usual_encoding(state)
     if is_built_in(state):
-        length, positions = state.empty_count, COMPILED_POSITIONS
+        length, pace = state.empty_count, COMPILED_PACE
     else:
-        length, positions = Survey(state).mean_turns, PLAIN_POSITIONS
-    games = whole("games", max(1, positions // length) if games is None else games, 1)
+        length, pace = Survey(state).mean_turns, PLAIN_PACE
+    games = whole("games", max(1, pace.positions // length) if games is None else games, 1)
     require_memory(games, length * (5 * encoding.width(state) + 100))
     rounds, explore = whole("rounds", rounds, 1), number("explore", explore, 0, 1)
     opponents = checked_opponents(opponents, state)
@@ -92,12 +101,16 @@ def self_play(
             examples = practise(learner.network("expected"), settings, _caution)
             batch_size = int(np.clip(len(examples.inputs) // 50, 128, 2048))
             rate = first_rate * (1 - index / rounds)
-            learner.teach(examples, batch_size, rate, np.random.default_rng(round_seed))
+            rng = np.random.default_rng(round_seed)
+            for _ in range(pace.passes):
+                learner.teach(examples, batch_size, rate, rng)
             run.rounds_done = done = index + 1
 
             if index == 0 or done * TESTS // rounds > index * TESTS // rounds:
                 learned = learner.network("expected")
-                scores = scores_against(learned, opponents, length // 15, round_seed)
+                scores = scores_against(
+                    learned, opponents, pace.test_games, length // 15, round_seed
+                )
                 run.history.append({"games": done * games, "scores": scores})
                 bar.set_postfix({name: f"{s[0]:.0%}" for name, s in scores.items()}, refresh=False)
             if checkpoint and (done == rounds or clock.now() - last_saved >= SAVE_EVERY):

@@ -18,7 +18,6 @@ class Isolation(BitboardState[IsolationBitboard]):
     """An empty board. Each player's first move is to any free square; then come knight's jumps."""
 
     __slots__ = ()
-    _play_bit = IsolationBitboard.play
 
     def __init__(self, size: int = 7) -> None:
         size = whole("size", size, SIZES[0], SIZES[-1])

@@ -8,6 +8,7 @@ from ttt.formats.boards import BLOCKED, read_board
 from ttt.games.bitboard_state import BitboardState, require_mover
 from ttt.games.bitboards import SquareSet, count
 from ttt.games.grid import grid
+from ttt.games.othello import strips
 from ttt.games.othello.bitboard import OthelloBitboard, legal_squares
 
 SIZES = (4, 6, 8)
@@ -16,9 +17,9 @@ SIZES = (4, 6, 8)
 class Othello(BitboardState[OthelloBitboard]):
     """The starting position. A move must trap some of the other side's discs, and turns them."""
 
-    __slots__ = ()
+    __slots__ = ("_strips",)
+    _strips: strips.Strips  # the bitboard in another form, once a move has needed it
     SIDES: ClassVar[dict[int, str]] = {X: "Black", O: "White"}
-    _play_bit = OthelloBitboard.play
 
     def __init__(self, size: int = 8) -> None:
         if size not in SIZES:
@@ -52,6 +53,17 @@ class Othello(BitboardState[OthelloBitboard]):
         """How many discs `player` has on the board."""
         is_waiting = opponent(player) == self._player
         return count(self._bitboard.theirs if is_waiting else self._bitboard.own)
+
+    def _after(self, number: int) -> Self:
+        try:
+            before = self._strips
+        except AttributeError:
+            before = self._strips = strips.strips_of(self._bitboard)
+        after = object.__new__(type(self))  # students' searches live here, so it makes few calls
+        after._bitboard, after._strips = strips.play(self._bitboard, before, number)
+        after._legal = after._bitboard.legal
+        after._grid, after._player, after._last = self._grid, O if self._player == X else X, number
+        return after
 
     def _opponents_moves(self) -> SquareSet:
         own, theirs, empty, _ = self._bitboard

@@ -8,18 +8,23 @@ from ttt.core.state import O, X, opponent
 from ttt.formats.boards import BLOCKED, EMPTY, read_board
 from ttt.formats.moves import Square
 from ttt.games.bitboard_state import BitboardState, require_mover
-from ttt.games.bitboards import count
+from ttt.games.bitboards import SquareSet, count
 from ttt.games.grid import grid
 from ttt.games.tictactoe.bitboard import TicTacToeBitboard, directions, has_line, run_starts
 
 SIZES = range(3, 20)
 
 
+@lru_cache(maxsize=20_000)  # room for every move of the 3×3 game
+def _played(bitboard: TicTacToeBitboard, square: int) -> tuple[TicTacToeBitboard, SquareSet]:
+    after = bitboard.play(square)
+    return after, after.moves()
+
+
 class TicTacToe(BitboardState[TicTacToeBitboard]):
     """An empty board. `k` in a row (by default, the board's size) wins, or loses if `reverse`."""
 
     __slots__ = ()
-    _play_bit = lru_cache(maxsize=20_000)(TicTacToeBitboard.play)  # room for every move of 3×3
 
     def __init__(
         self, size: int = 3, k: int | None = None, reverse: bool = False, first: int = X
@@ -83,6 +88,12 @@ class TicTacToe(BitboardState[TicTacToeBitboard]):
                 for place in range(self.k):
                     squares |= starts << (place * step)
         return self.grid.squares.listed(squares)
+
+    def _after(self, number: int) -> Self:
+        after = object.__new__(type(self))  # students' searches live here, so it makes few calls
+        after._bitboard, after._legal = _played(self._bitboard, number)
+        after._grid, after._player, after._last = self._grid, O if self._player == X else X, number
+        return after
 
     def rule_arguments(self) -> dict[str, int]:
         return {"size": self.size, "k": self.k, "reverse": self.reverse}

@@ -1,4 +1,4 @@
-"""Simple agents to measure others against, in any game."""
+"""Our own agents in a class's tournament, for the students to measure theirs against."""
 
 from ttt.agents.base import name_of
 from ttt.agents.expectimax import Expectimax
@@ -9,11 +9,6 @@ from ttt.games.registry import declaration_of, default_heuristic
 from ttt.games.survey import has_dice
 
 
-def shallow_searcher(state: State) -> Agent:
-    """It looks two moves ahead."""
-    return Expectimax(2) if has_dice(state) else AlphaBeta(2)
-
-
 def baselines(state: State) -> dict[str, Agent]:
     declaration = declaration_of(state)
     agents: dict[str, Agent] = {"random": Random()}
@@ -21,5 +16,6 @@ def baselines(state: State) -> dict[str, Agent]:
         agents["greedy"] = Greedy()
     for heuristic in declaration.baseline_heuristics:
         agents[f"{name_of(heuristic)}, depth 2"] = AlphaBeta(2, heuristic)
-    agents[f"{name_of(default_heuristic(state))}, depth 2"] = shallow_searcher(state)
+    searcher = Expectimax(2) if has_dice(state) else AlphaBeta(2)
+    agents[f"{name_of(default_heuristic(state))}, depth 2"] = searcher
     return agents

@@ -1,0 +1,100 @@
+"""Othello's move again, arranged for Python's speed. Tests hold it to `OthelloBitboard.play`.
+
+A student's own search makes every move through here. Python is slow over each operation, but hardly
+minds how long its integers are. So we cut the board into lines, in each of the eight directions,
+and lay them all end to end in one long *strip* of bits, with a gap after each. Every direction is
+then "towards the higher bits", and one addition crosses every run of discs at once:
+
+      0 1 1 1 0     the opponent's discs
+    + 0 0 0 1 0     the first of them, which has one of ours just below it
+    = 1 0 0 0 0     the carry stops on the square beyond the run
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from ttt.games.bitboards import NO_SQUARE, SquareSet
+from ttt.games.othello.bitboard import OthelloBitboard
+from ttt.games.othello.rules import DIRECTIONS
+
+Strip = int
+Strips = tuple[Strip, Strip, Strip]  # the mover's discs, the opponent's, and the empty squares
+
+
+class Layout(NamedTuple):
+    """Where the squares lie on a strip. A *place* is a bit's number, counting from 1."""
+
+    of_square: list[Strip]  # all of a square's places
+    at_place: list[tuple[SquareSet, Strip]]  # the square there, and every other square's places
+    runs: list[dict[int, tuple[SquareSet, Strip]]]  # [square][place]: what lies between the two
+
+
+@cache
+def layout() -> Layout:
+    lines = []
+    for down, right in DIRECTIONS:
+        for row, col in (divmod(square, 8) for square in range(64)):
+            if not (0 <= row - down < 8 and 0 <= col - right < 8):  # a line starts at an edge
+                steps = [(row + n * down, col + n * right) for n in range(8)]
+                lines.append([8 * r + c for r, c in steps if 0 <= r < 8 and 0 <= c < 8])
+    lines = [line for line in lines if len(line) >= 3]  # a shorter one can trap nothing
+    squares = [square for line in lines for square in [NO_SQUARE, *line]]  # by place
+
+    of_square = [0] * 64
+    for place, square in enumerate(squares):
+        if square != NO_SQUARE:
+            of_square[square] |= 1 << (place - 1)
+    everywhere = sum(of_square)
+    at_place = [
+        (0, 0) if square == NO_SQUARE else (1 << square, everywhere ^ of_square[square])
+        for square in squares
+    ]
+
+    runs: list[dict[int, tuple[SquareSet, Strip]]] = [{} for _ in range(64)]
+    for start, square in enumerate(squares):
+        place, between, on_strip = start + 1, 0, 0
+        while square != NO_SQUARE and place < len(squares) and squares[place] != NO_SQUARE:
+            runs[square][place] = between, on_strip
+            between |= 1 << squares[place]
+            on_strip |= of_square[squares[place]]
+            place += 1
+    return Layout(of_square, at_place, runs)
+
+
+def strips_of(position: OthelloBitboard) -> Strips:
+    of_square = layout().of_square
+
+    def strip(squares: SquareSet) -> Strip:
+        return sum(of_square[square] for square in range(64) if squares >> square & 1)
+
+    return strip(position.own), strip(position.theirs), strip(position.empty)
+
+
+def play(position: OthelloBitboard, strips: Strips, square: int) -> tuple[OthelloBitboard, Strips]:
+    own, theirs, empty, _ = position
+    own_strip, their_strip, empty_strip = strips
+    of_square, at_place, runs = layout()
+
+    if square != NO_SQUARE:
+        disc, disc_strip = 1 << square, of_square[square]
+        trapped = trapped_strip = 0
+        ends = ((disc_strip << 1 & their_strip) + their_strip) & own_strip  # runs that end at ours
+        while ends:
+            place = ends.bit_length()
+            ends &= at_place[place][1]
+            run, run_strip = runs[square][place]
+            trapped |= run
+            trapped_strip |= run_strip
+        own, theirs, empty = own | trapped | disc, theirs ^ trapped, empty ^ disc
+        own_strip |= trapped_strip | disc_strip
+        their_strip ^= trapped_strip
+        empty_strip ^= disc_strip
+
+    legal = 0  # for the opponent, who moves next
+    ends = ((their_strip << 1 & own_strip) + own_strip) & empty_strip
+    while ends:
+        landing, other_places = at_place[ends.bit_length()]
+        legal |= landing
+        ends &= other_places
+    after = tuple.__new__(OthelloBitboard, (theirs, own, empty, legal))  # which saves a call
+    return after, (their_strip, own_strip, empty_strip)
