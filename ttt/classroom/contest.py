@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ttt import files
 from ttt.arena import seeds
-from ttt.classroom.baselines import baselines
 from ttt.arena.matches import MOST_WORKERS, round_robin
 from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture
@@ -18,6 +17,7 @@ from ttt.arena.results import Tournament
 from ttt.arena.schedule import DaskClient, play_all
 from ttt.arena.worker import Worker
 from ttt.arguments import whole
+from ttt.classroom.baselines import baselines
 from ttt.classroom.entries import Entry, read_folder
 from ttt.classroom.journal import add_to_journal, match_key, read_journal
 from ttt.classroom.standings import standings_page

@@ -136,12 +136,17 @@ class BitboardState(State, Generic[Rules]):
         return after._set_up(self._grid, bitboard, O if self._player == X else X, number)
 
     def _read_move(self, move: object) -> Move:
-        return read_move(move)
+        if self._grid.moves_are_squares:
+            return read_move(move)
+        text = str(move).strip().lower()
+        return next((own for own in self._grid.moves.bit_of if str(own).lower() == text), text)
 
     def _why_not(self, move: Move) -> str:
         name = square_name(move)
+        if not self._grid.moves_are_squares:
+            return f"{name} cannot be played"
         if move not in self._grid.squares.bit_of:
-            return f"{name} is off the {self.size}×{self.size} board"
+            return f"{name} is off the {self._grid.rows}×{self._grid.columns} board"
         if self.board[move]:
             return f"{name} is taken"
         return f"{name} {self._why_not_this_free_square()}"

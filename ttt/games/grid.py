@@ -48,6 +48,7 @@ class Grid:
         self.squares = Numbering(
             {(row, col): row * stride + col for row in range(rows) for col in range(columns)}
         )
+        self.moves_are_squares = not moves
         self.moves = self.squares
         if moves:
             self.moves = Numbering({move: number for number, move in enumerate(moves)})

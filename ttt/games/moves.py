@@ -20,7 +20,7 @@ from ttt.games.validation import board_of, marks_of
 def moves_are_squares(state: State) -> bool:
     """Is a pair of numbers a (row, col) here? Nim's (heap, take), for one, is not."""
     if isinstance(state, BitboardState):
-        return state.grid.moves is state.grid.squares
+        return state.grid.moves_are_squares
     board = board_of(state)
     if board is None or board.ndim != 2 or state.player == CHANCE:
         return False
