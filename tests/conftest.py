@@ -20,7 +20,16 @@ def seeded():
 def press_stop():
     """Call it with a delay. A job started in the background ignores Ctrl-C, so undo that first."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield lambda delay: threading.Timer(delay, _thread.interrupt_main).start()
+    timers = []
+
+    def press(delay):
+        timers.append(threading.Timer(delay, _thread.interrupt_main))
+        timers[-1].start()
+
+    yield press
+    for timer in timers:  # if the test failed early, the press must not land on the next one
+        timer.cancel()
+        timer.join()
     signal.signal(signal.SIGINT, before)
 
 

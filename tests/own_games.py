@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -128,6 +129,11 @@ class Pig(ttt.State):
         return Pig(tuple(scores), 0, 3 - self.mover, False, self.goal)
 
 
+@cache
+def _random_below(limit, *key):
+    return random.Random(repr(key)).randrange(limit)
+
+
 @dataclass(frozen=True)
 class Generated(ttt.State):
     """A random tree, in which anyone may move next. Different paths lead to the same positions."""
@@ -137,25 +143,26 @@ class Generated(ttt.State):
     level: int = 0
     number: int = 0
 
-    def _draw(self, what):
-        return random.Random(f"{self.seed} {self.level} {self.number} {what}")
+    def draw(self, what, limit):
+        """A number below the limit, which is always the same for this position and purpose."""
+        return _random_below(limit, self.seed, self.level, self.number, what)
 
     @property
     def player(self):
         may_roll = self.dice and self.level > 0 and not self.over
-        return self._draw("player").choice([ttt.X, ttt.O] + [ttt.CHANCE] * may_roll)
+        return [ttt.X, ttt.O, ttt.CHANCE][self.draw("player", 2 + may_roll)]
 
     @property
     def winner(self):
-        ends = self.level == 5 or (self.level > 1 and self._draw("end").random() < 0.15)
-        return self._draw("winner").choice([ttt.DRAW, ttt.X, ttt.O]) if ends else None
+        ends = self.level == 5 or (self.level > 1 and self.draw("end", 7) == 0)
+        return self.draw("winner", 3) if ends else None
 
     def moves(self):
-        return [] if self.over else list("abc"[: self._draw("moves").randint(2, 3)])
+        return [] if self.over else list("abc"[: 2 + self.draw("moves", 2)])
 
     def chances(self):
-        weights = {move: self._draw(move).randint(1, 5) for move in self.moves()}
+        weights = {move: 1 + self.draw(move, 5) for move in self.moves()}
         return {move: weight / sum(weights.values()) for move, weight in weights.items()}
 
     def play(self, move):
-        return replace(self, level=self.level + 1, number=self._draw(f"to {move}").randrange(6))
+        return replace(self, level=self.level + 1, number=self.draw(f"to {move}", 6))

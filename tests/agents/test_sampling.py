@@ -24,7 +24,11 @@ def test_monte_carlo_worked_by_hand():
         ttt.TicTacToe.from_text("OXO OXX X..", ttt.O)
     )
     assert scores == pytest.approx({(2, 1): 150_000, (2, 2): -100_000}, rel=0.02)
-    assert ttt.MonteCarlo(300)(Row((1, 0, 2, 0, 0, 0))) in Row().moves()
+    scores = ttt.MonteCarlo(300).scores(Row((1, 0, 2, 0, 0, 0)))
+    assert list(scores) == [(0, 1), (0, 3), (0, 4), (0, 5)] and max(scores, key=scores.get) == (
+        0,
+        1,
+    )
 
 
 @pytest.mark.parametrize("agent", [ttt.MonteCarlo(50), ttt.MCTS(50)], ids=repr)

@@ -11,6 +11,7 @@ import pytest
 
 import ttt
 from tests.helpers import Row
+from ttt.arena.referee import Fixture
 
 START = ttt.Isolation(5)
 
@@ -128,6 +129,29 @@ def test_a_fault_forfeits_that_game_alone(reason):
     assert [(f.game, f.agent) for f in result.forfeits] == [(1, "faulty"), (3, "faulty")]
     assert all(reason in each.reason for each in result.forfeits)
     assert result.games[2].winner and result.points[1] == result.points[3] == 0
+
+
+def test_a_late_move_forfeits_even_if_it_comes_before_the_process_is_ended(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("ttt.clock.now", lambda: now[0])
+
+    def outcome(taken):
+        def slow(state):
+            now[0] += taken
+            return state.moves()[0]
+
+        fixture = Fixture(START, ("slow", "random"), 2, 0, seed=1, seconds=1.0)
+        return fixture.play((slow, ttt.Random()), 0, watch=lambda seat: None)
+
+    assert outcome(1.54).reason is None
+    assert outcome(1.56) == (0, (), "took 1.56 s over a move, with a limit of 1 s")
+
+
+def test_a_match_counts_each_pair_as_one_result():
+    # Both players are perfect, so the opening alone decides each game, and every pair is level.
+    result = ttt.match(START, ttt.Perfect(), ttt.Perfect(), 200, opening=2, seed=1)
+    assert result.wins == result.losses > 20
+    assert result.interval == ttt.interval([0.5] * 100)
 
 
 def test_without_workers_the_exception_surfaces():

@@ -94,3 +94,25 @@ def test_slips_in_a_students_game_are_named():
     for use in (ttt.solve, ttt.AlphaBeta(), ttt.Random(), lambda s: ttt.audit(s, ttt.Random())):
         with pytest.raises(ValueError, match="draw forgotten"):
             use(NoDraw((1, 2)))
+
+
+def test_random_seed_fixes_an_agent_that_uses_numpy():
+    def agent(state):
+        return state.moves()[np.random.randint(len(state.moves()))]
+
+    def games(seed):
+        random.seed(seed)
+        np.random.rand()
+        return list(ttt.simulate(ttt.TicTacToe(), 5, agent, agent))
+
+    assert games(1) == games(1) != games(2)
+
+
+@pytest.mark.parametrize("start", [ttt.TicTacToe(), Row()], ids=["built in", "own"])
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_move_made_of_arrays_is_an_illegal_move(start, count):
+    move = np.zeros(count, int), np.arange(count)  # as np.where gives
+    with pytest.raises(ValueError, match="illegal move.*arrays"):
+        ttt.simulate(start, 1, lambda state: move)
+    with pytest.raises(ValueError, match="as np.where gives them"):
+        ttt.TicTacToe().play(move)

@@ -76,7 +76,7 @@ def test_shell_lines_and_magics_change_nothing(tmp_path_factory, noise, end):
     [
         (notebook("n = 1", "n = (7", READS_N), "a.ipynb", "code cell 2 has a syntax error"),
         (notebook("def agent(s:"), "a.ipynb", "code cell 1 has a syntax error"),
-        (notebook("x = " + "-" * 10_000 + "1"), "a.ipynb", ""),
+        (notebook("x = " + "-" * 10_000 + "1"), "a.ipynb", "it cannot be read (MemoryError)"),
         (notebook(READS_N)[:-5], "a.ipynb", "cut short"),
         ('{"worksheets": []}', "a.ipynb", "format 4"),
         (RANDOM.encode("utf-16"), "a.py", "UTF-8"),

@@ -8,19 +8,18 @@ import pytest
 
 import ttt
 from tests.helpers import Row, random_states
+from ttt.games import registry
 
 BUILT_IN = [
-    ttt.TicTacToe(),
+    *(game() for game in registry.BUILT_IN),
     ttt.TicTacToe(4, 3, reverse=True, first=ttt.O),
     ttt.TicTacToe(7, 4),
     ttt.TicTacToe(8, 4),
     ttt.TicTacToe(19, 5),
     ttt.Isolation(3),
-    ttt.Isolation(),
     ttt.Isolation(8),
     ttt.Othello(4),
     ttt.Othello(6),
-    ttt.Othello(),
 ]
 EVERY = pytest.mark.parametrize("start", [*BUILT_IN, Row()], ids=lambda s: repr(s)[:30])
 
@@ -76,4 +75,4 @@ def test_text_round_trips_and_states_are_frozen(start):
         start.player = ttt.O
     with pytest.raises(ValueError, match="read-only"):
         start.board[0, 0] = 1
-    assert start.play(np.array(start.moves()[0])) == start.play(list(start.moves()[0]))
+    assert start.play(np.array(start.moves()[0])) == start.play(start.moves()[0])

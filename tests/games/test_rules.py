@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import ttt
 from tests.helpers import random_states, reachable
+from ttt.games.othello import rules
 
 DIRECTIONS = [(a, b) for a in (-1, 0, 1) for b in (-1, 0, 1) if a or b]
 
@@ -118,3 +119,21 @@ def test_a_winner_from_an_array_is_a_player():
     games = ttt.simulate(ttt.Othello(), 20, seed=0)
     for game, winner in zip(games, games.winners):
         assert not winner or game.states[-1].discs(winner) > game.states[-1].discs(3 - winner)
+
+
+@given(st.sampled_from([4, 6, 8]), st.integers(0, 10**6))
+def test_othellos_three_statements_of_its_rules_agree(size, seed):
+    states = random_states(ttt.Othello(size), 1, seed)
+    for state, after in zip(states, states[1:]):
+        board, move = state.board.tolist(), after.last_move
+        assert rules.legal_moves(board, state.player) == state.moves()
+        assert rules.board_after(board, state.player, move) == after.board.tolist()
+        assert state.bitboard.play(state.grid.moves.bit_of.get(move, -1)) == after.bitboard
+        assert ttt.Othello.from_text(str(state)).play(move) == after  # whose strips are new
+    assert rules.legal_moves(after.board.tolist(), after.player) == []
+    assert rules.final_margin(after.board.tolist(), after.player) == ttt.solve(after)[0]
+
+
+def test_a_line_that_is_too_long_is_named():
+    with pytest.raises(ValueError, match="4 in a row will not fit on a 3×3 board"):
+        ttt.TicTacToe(k=4)

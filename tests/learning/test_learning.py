@@ -1,3 +1,6 @@
+import json
+
+import h5py
 import numpy as np
 import pytest
 from hypothesis import given
@@ -47,10 +50,13 @@ def stacks():
                 dense(3, "softmax"),
             ],
         ),
+        ((9,), [dense(6), layers.ReLU(max_value=6), dense(5), layers.ReLU(0.7), dense(1)]),
+        ((9,), [dense(6), layers.ReLU(negative_slope=0.2), dense(5), layers.PReLU(), dense(1)]),
+        ((9,), [dense(6, layers.ReLU(1.5, negative_slope=0.1)), dense(4), layers.ELU(), dense(1)]),
     ]
 
 
-@pytest.mark.parametrize("index", range(5))
+@pytest.mark.parametrize("index", range(8))
 def test_conversion_matches_keras(index):
     keras, dice = learning.keras, np.random.default_rng(0)
     shape, stack = stacks()[index]
@@ -66,6 +72,24 @@ def test_conversion_matches_keras(index):
     assert network.predict(states) == pytest.approx(model(x).numpy(), abs=1e-5)
 
 
+def test_a_model_from_an_old_h5_file_is_converted(tmp_path):
+    # Keras 2 wrote no InputLayer, and Keras 3 then gives the model's input an extra dimension.
+    settings = {"name": "only", "units": 3, "activation": "softmax", "batch_input_shape": [None, 9]}
+    chain = {"name": "old", "layers": [{"class_name": "Dense", "config": settings}]}
+    kernel = np.random.default_rng(0).normal(size=(9, 3)).astype("float32")
+    with h5py.File(tmp_path / "old.h5", "w") as file:
+        file.attrs["keras_version"], file.attrs["backend"] = "2.3.1", "tensorflow"
+        file.attrs["model_config"] = json.dumps({"class_name": "Sequential", "config": chain})
+        weights = file.create_group("model_weights")
+        weights.attrs["layer_names"] = ["only"]
+        only = weights.create_group("only")
+        only.attrs["weight_names"] = ["kernel", "bias"]
+        only["kernel"], only["bias"] = kernel, np.zeros(3, "float32")
+    network = ttt.Network.from_keras(learning.keras.models.load_model(tmp_path / "old.h5"))
+    expected = np.exp(kernel[4]) / np.exp(kernel[4]).sum()
+    assert network.predict([START.play("b2")])[0] == pytest.approx(expected)
+
+
 def test_models_that_cannot_be_converted_say_why():
     keras = learning.keras
     dense, start = keras.layers.Dense, keras.Input((9,))
@@ -74,6 +98,10 @@ def test_models_that_cannot_be_converted_say_why():
         "not one chain": branched,
         "10 inputs": keras.Sequential([keras.Input((10,)), dense(3, "softmax")]),
         "ends in 3": keras.Sequential([keras.Input((9,)), dense(9, "softmax")]),
+        r"ReLU\(threshold=0.5\)": keras.Sequential(
+            [start, keras.layers.ReLU(threshold=0.5), dense(3)]
+        ),
+        r"ELU\(alpha=0.5\)": keras.Sequential([start, keras.layers.ELU(0.5), dense(3)]),
         "no Dense weights": keras.Sequential([dense(3)]),
         "LayerNormalization": keras.Sequential(
             [start, keras.layers.LayerNormalization(), dense(3)]

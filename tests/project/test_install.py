@@ -111,6 +111,9 @@ except KeyboardInterrupt:
         ("numba.core.dispatcher", "ttt.AlphaBeta()(ttt.TicTacToe())"),
         ("matplotlib.axes", "ttt.views.error_bars({'a': (0.5, 0.4, 0.6)})"),
         ("ipywidgets.widgets.widget_button", "ttt.play()"),
+        ("tqdm.std", "ttt.match(ttt.TicTacToe(), ttt.Random(), ttt.Random(), 2)"),
+        ("multiprocessing.context", "ttt.simulate(ttt.TicTacToe(), 2, lambda s: s.moves()[0])"),
+        ("IPython.core.display", "ttt.views.source('minimax')"),
     ],
 )
 def test_the_stop_button_cannot_break_a_late_import(module, work, tmp_path):

@@ -10,5 +10,8 @@ def test_only_a_share_with_its_interval_is_written_as_one():
 
 def test_source_lists_the_real_functions():
     assert ttt.views.source("alphabeta", "mcts").data.startswith("def alphabeta(")
+    listing = ttt.views.source("aggressive").data
+    assert listing == ttt.views.source(ttt.heuristics.aggressive).data
+    assert listing.startswith("def aggressive(") and "len(own) - len(theirs) ** 2" in listing
     with pytest.raises(ValueError, match="minimax, alphabeta"):
         ttt.views.source("solve")

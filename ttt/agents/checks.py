@@ -5,10 +5,10 @@ from contextvars import ContextVar
 from numbers import Real
 
 from ttt.compiled.evaluators import NetworkHeuristic
-from ttt.core.state import CHANCE, Heuristic, State, choices
+from ttt.core.state import CHANCE, DRAW, Heuristic, State, choices
 from ttt.games.heuristics import FeatureHeuristic
 from ttt.games.registry import is_built_in
-from ttt.games.validation import require_state
+from ttt.games.validation import require_game
 
 # While an exercise is checked, this holds the reason why the library may not search.
 refusal: ContextVar[str | None] = ContextVar("refusal", default=None)
@@ -22,9 +22,13 @@ def require_permission_to_search() -> None:
 
 def require_unfinished(state: State) -> None:
     if not is_built_in(state):
-        require_state(state)
+        require_game(state)
     if state.over:
-        raise ValueError("the game is over, so there is no move to choose")
+        is_doubtful = state.winner == DRAW and not is_built_in(state)
+        hint = (
+            " (its winner is 0, which is ttt.DRAW; in play it must be None)" if is_doubtful else ""
+        )
+        raise ValueError(f"the game is over{hint}, so there is no move to choose")
 
 
 def require_turn(state: State, searches: bool = True) -> None:
@@ -66,7 +70,7 @@ def checked(heuristic: Heuristic, root: State) -> Heuristic:
     def checked_heuristic(state: State, player: int) -> float:
         guess = heuristic(state, player)
         if isinstance(guess, Real) and guess == guess:  # NaN is not equal to itself
-            return guess
+            return float(guess)
         return _as_number(guess, state)
 
     return checked_heuristic

@@ -17,7 +17,7 @@ from ttt.core.solver import RepeatedPosition, SolverContext, exact_value
 from ttt.core.state import CHANCE, Move, State, not_for_dice
 from ttt.games.bitboard_state import BitboardState
 from ttt.games.registry import declaration_of, is_built_in
-from ttt.games.validation import require_state
+from ttt.games.validation import explaining_unhashable, require_game
 
 WITH_A_LIMIT = "ttt.AlphaBeta(depth=...) or ttt.MCTS()"
 
@@ -28,8 +28,8 @@ def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | No
     The value is +1, 0 or -1, or in Othello the final margin in discs. A large position can take
     years: stop it as you would any cell, or give `seconds`, after which it raises TimeoutError.
     """
-    require_state(state)
     require_permission_to_search()
+    require_game(state)
     if state.player == CHANCE:
         raise not_for_dice(state)
     solved = solve_by(state, clock.now() + time_limit(seconds))
@@ -68,7 +68,8 @@ def searching_to_the_end(state: State, instead: str) -> Iterator[None]:
     """Explains the two ways in which a game can have no end that a search can reach."""
     name = type(state).__name__
     try:
-        yield
+        with explaining_unhashable():
+            yield
     except RepeatedPosition:
         raise ValueError(
             f"{name} can repeat a position, so a search to its end would go round in circles; "

@@ -13,7 +13,7 @@ from ttt.core.display import as_html
 from ttt.core.state import Agent, Move, O, State, X, choices
 from ttt.games.records import Game
 from ttt.games.registry import is_built_in
-from ttt.games.validation import require_state
+from ttt.games.validation import explaining_unhashable, require_game
 from ttt.progress import progress
 
 MOST_POSITIONS = 200_000
@@ -45,7 +45,7 @@ def audit(state: State, agent: Agent) -> Audit:
 
     Where the agent has `scores`, each of its tied best moves counts as one that it may choose.
     """
-    require_state(state)
+    require_game(state)
     require_agent(agent)
     truth = _remembered_truth(state) if is_built_in(state) else Truth(state)
     unfinished = [position for position in truth.children if not position.over]
@@ -72,7 +72,8 @@ class Truth:
     """Every position that can be reached, with its children and its value for X."""
 
     def __init__(self, start: State) -> None:
-        self.children = _reachable(start)
+        with explaining_unhashable():
+            self.children = _reachable(start)
         self.values: dict[State, int] = {}
         needs = {state: children.values() for state, children in self.children.items()}
         try:

@@ -159,10 +159,12 @@ class Tournament:
         return drawing
 
     def __repr__(self) -> str:
-        return "\n".join(
-            f"{row.rank}. {row.name}: {with_interval(row.score, row.low, row.high)}"
-            for row in self._standings()
-        )
+        lines = []
+        for row in self._standings():
+            score = with_interval(row.score, row.low, row.high)
+            forfeits = f", {row.forfeits} forfeited" if row.forfeits else ""
+            lines.append(f"{row.rank}. {row.name}: {score}{forfeits}")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         return as_html(self)

@@ -12,10 +12,10 @@ from ttt.arena.memory import require_memory
 from ttt.arguments import whole
 from ttt.compiled import twin_of
 from ttt.core.game_loop import play_game
-from ttt.core.state import Agent, O, State, X
+from ttt.core.state import DRAW, Agent, O, State, X
 from ttt.games.records import Games
 from ttt.games.registry import is_built_in
-from ttt.games.validation import require_state
+from ttt.games.validation import require_game
 from ttt.progress import progress
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def simulate(
     threads: int = 1,
 ) -> Games:
     """Play `games` games from `state`. Random play of a built-in game is compiled, and threaded."""
-    require_state(state)
+    require_game(state)
     games, threads = whole("games", games, 1), whole("threads", threads, 1, 1024)
     require_agent(x)
     require_agent(o)
@@ -56,9 +56,9 @@ def _played_by_agents(start: State, games: int, x: Agent, o: Agent, seed: int) -
                 moves.append(move)
                 end = after
             records.append(tuple(moves))
-            winners.append(end.winner)
+            winners.append({1: X, 0: DRAW, -1: O}[end.utility(X)])
             bar.update()
-    return Games(start, records, winners, [len(moves) for moves in records])  # type: ignore[arg-type]
+    return Games(start, records, winners, [len(moves) for moves in records])
 
 
 def _played_at_random(twin: "Twin", games: int, seed: int, threads: int) -> Games:

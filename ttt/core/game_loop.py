@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 
-from ttt.core.state import CHANCE, Agent, Move, State, outcomes
+from ttt.core.state import CHANCE, Agent, Move, O, State, X, not_a_player, outcomes
 
 LONGEST_GAME = 100_000  # plies. A game that gets this far is taken to have no end
 
@@ -29,8 +29,10 @@ def play_game(
             raise ValueError(f"this game has not ended after {LONGEST_GAME:,} moves")
         if state.player == CHANCE:
             move = roll(state, rng)
-        else:
+        elif state.player in (X, O):
             move = agents[state.player](state)
+        else:
+            raise not_a_player(state.player)
         state = state.play(move)
         plies += 1
         yield move, state

@@ -86,6 +86,8 @@ class State(ABC):
             raise ValueError("the game is not over, so it has no utility yet")
         if player != X and player != O:
             raise not_a_player(player)
+        if winner not in (X, O, DRAW) or winner is False:
+            raise ValueError(f"a winner is ttt.X, ttt.O or ttt.DRAW, not {winner!r} as in {self!r}")
         if winner == DRAW:
             return 0
         return 1 if winner == player else -1
@@ -126,8 +128,8 @@ def not_for_dice(state: State) -> ValueError:
 
 def choices(state: State) -> Sequence[Move]:
     """`state.moves()`, for a state in which a player has to choose."""
-    if state.player == CHANCE:
-        raise not_for_dice(state)
+    if state.player != X and state.player != O:
+        raise not_for_dice(state) if state.player == CHANCE else not_a_player(state.player)
     moves = state.moves()
     if not moves:
         raise ValueError(f"{state!r} has no moves, yet its winner is None. Is a draw forgotten?")

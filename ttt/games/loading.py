@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import sys
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +14,7 @@ from ttt.games.validation import require_state
 
 MEGABYTES = 5
 _SOURCE = "__game_source__"  # the attribute in which a loaded module keeps its `GameSource`
+_loading = threading.RLock()  # a Dask worker has threads, and none may see a file half run
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class GameSource:
         return module
 
     def find(self, qualified_name: str) -> object:
-        found: object = self.module()
+        with _loading:
+            found: object = self.module()
         for name in qualified_name.split("."):
             found = getattr(found, name, None)
         return found

@@ -60,12 +60,21 @@ def squares_by_move(state: State) -> dict[Move, list[Square]]:
         if move == PASS or state.player == CHANCE:
             squares[move] = []
         elif declared is not None:
-            squares[move] = [(int(row), int(col)) for row, col in declared(state, move)]
+            squares[move] = _as_squares(declared(state, move))
         elif are_squares and is_pair(move):
             squares[move] = [move]
         else:
             squares[move] = _newly_marked(state, state.play(move))
     return squares
+
+
+def _as_squares(declared: Iterable[Square]) -> list[Square]:
+    try:
+        return [(int(row), int(col)) for row, col in declared]
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"move_squares must give a list of (row, col), such as [(0, 1)], not {declared!r}"
+        ) from None
 
 
 def moves_without_a_square(state: State) -> list[Move]:
@@ -104,19 +113,27 @@ def _holds_an_array(move: object) -> bool:
 
 def typed_move(state: State, typed: object) -> Move:
     """The legal move that a person means, by its name or by one of its squares."""
-    with suppress(ValueError):
-        return legal_move(state, typed)
+    if not isinstance(typed, str):
+        with suppress(ValueError):
+            return legal_move(state, typed)
     moves = list(state.moves())
+    if isinstance(typed, str) and typed in moves:
+        return typed
     text = _without_spacing(str(typed))
     for names in (move_names(state, moves), map(str, moves)):
         for move, name in zip(moves, names):
             if text == _without_spacing(name):
                 return move
+    fitting = []
     with suppress(ValueError):
         square = read_move(typed)
         fitting = [move for move, squares in squares_by_move(state).items() if square in squares]
         if len(fitting) == 1:
             return fitting[0]
+    if len(fitting) > 1:
+        raise ValueError(
+            f"{square_name(typed)} could mean {' or '.join(move_names(state, fitting))}"
+        )
     if isinstance(state, BitboardState):
         return legal_move(state, typed)  # its errors say more
     options = f"the legal moves are {listed_moves(state, moves)}" if moves else "the game is over"

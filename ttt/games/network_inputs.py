@@ -9,7 +9,7 @@ from ttt.core.state import State
 from ttt.games import encodings
 from ttt.games.encodings import Encoding, Inputs
 from ttt.games.registry import declaration_of
-from ttt.games.survey import is_played_on_marks
+from ttt.games.survey import drawn_marks
 from ttt.games.validation import board_of, require_state
 
 
@@ -63,7 +63,7 @@ def encodings_of(state: State) -> dict[str, Encoding]:
 def usual_encoding(state: State) -> Encoding:
     """The one to train with."""
     first, *_ = encodings_of(state).values()
-    if first is encodings.PLANES_AND_TURN and not is_played_on_marks(state):
+    if first is encodings.PLANES_AND_TURN and drawn_marks(state) is None:
         return encodings.DIGITS_AND_TURN  # its numbers count things, such as the seeds in a pit
     return first
 

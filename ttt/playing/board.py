@@ -8,8 +8,7 @@ import ipywidgets as widgets
 
 from ttt.core.state import Agent, Move, State, X
 from ttt.games.moves import moves_without_a_square
-from ttt.games.survey import is_played_on_marks
-from ttt.games.validation import marks_of
+from ttt.games.survey import drawn_marks
 from ttt.playing.move_buttons import MoveButtons
 from ttt.playing.session import GameSession
 from ttt.playing.sounds import sound
@@ -72,7 +71,7 @@ class Board(Pictured):
 
     def _seat(self, session: GameSession) -> None:
         self._session = session
-        marks = marks_of(session.state) if is_played_on_marks(session.state) else None
+        marks = drawn_marks(session.state)
         if marks is None:
             self._squares = None
         elif self._squares is None or self._squares.shape != marks.shape:

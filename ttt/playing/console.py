@@ -1,11 +1,10 @@
 """The same game in a terminal."""
 
 from ttt.formats.boards import write_board
-from ttt.formats.moves import listed
+from ttt.formats.moves import is_pair, listed
 from ttt.games.moves import listed_moves, move_names, moves_are_squares
 from ttt.games.registry import declaration_of
-from ttt.games.survey import is_played_on_marks
-from ttt.games.validation import marks_of
+from ttt.games.survey import drawn_marks
 from ttt.playing.session import GameSession
 from ttt.views.heat import heat
 
@@ -14,8 +13,7 @@ COMMANDS = "or moves, scores, undo, new or quit."
 
 def run(session: GameSession) -> int:
     """Play until the game or the input ends, and give the exit status."""
-    has_marks = is_played_on_marks(session.state)
-    by_square = has_marks and moves_are_squares(session.state)
+    by_square = moves_are_squares(session.state) and any(map(is_pair, session.state.moves()))
     help_text = f"Type a move such as b2, {COMMANDS}" if by_square else f"Type a move, {COMMANDS}"
     if session.people:
         print(help_text)
@@ -25,7 +23,7 @@ def run(session: GameSession) -> int:
             print(note)
         session.notes, state = [], session.state
         if state is not shown:
-            marks = marks_of(state) if has_marks else None
+            marks = drawn_marks(state)
             print(f"\n{state if marks is None else write_board(marks)}\n{session.headline()}")
             if not by_square and not state.over and not session.waiting:
                 print(f"The moves are {listed_moves(state, state.moves(), most=40)}.")

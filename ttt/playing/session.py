@@ -9,7 +9,7 @@ from ttt.arena.legality import IllegalMove, accepted_move
 from ttt.core.game_loop import roll
 from ttt.core.state import CHANCE, PASS, Agent, Move, O, State, X, opponent
 from ttt.games.moves import move_name, typed_move
-from ttt.games.validation import require_state
+from ttt.games.validation import require_game
 from ttt.views.captions import side_name, status
 
 
@@ -19,7 +19,7 @@ class GameSession:
     def __init__(
         self, start: State, x: Agent | None, o: Agent | None, names: Mapping[int, str] | None = None
     ) -> None:
-        require_state(start)
+        require_game(start)
         self.agents = {X: x, O: o}
         for agent in (x, o):
             if agent is not None:
@@ -65,6 +65,7 @@ class GameSession:
     def step(self) -> bool:
         """An agent's move, a roll of the dice, or a forced pass. Was it made?"""
         state = self.state
+        require_game(state)
         if state.player == CHANCE:
             move = roll(state)
             return self._make(move, f"The dice give {move_name(state, move)}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from PIL import Image, ImageDraw
 
 from ttt.core.state import State
-from ttt.games.validation import marks_of
+from ttt.games.survey import drawn_marks
 from ttt.views import style
 from ttt.views.pictures import SCALE, Picture, board_image, font
 
@@ -26,7 +26,7 @@ class Branch:
 def draw_tree(root: Branch, description: str, current: Branch | None = None) -> Picture:
     places, leaves = _places(root)
     column_width = SCALE * max(34, min(90, 880 // leaves))
-    boards = [marks_of(node.state) for node in places]
+    boards = [drawn_marks(node.state) for node in places]
     shapes = [board.shape for board in boards if board is not None]
     cell = board_height = board_width = 0
     if len(shapes) == len(boards):

@@ -5,7 +5,7 @@ from ttt.arena.results import Match, Tournament
 from ttt.core.display import Drawing, as_html, as_picture
 from ttt.core.state import State
 from ttt.games.records import Game, Games
-from ttt.games.validation import has_marks
+from ttt.games.survey import drawn_marks
 from ttt.interrupts import uninterrupted
 from ttt.learning.history import History
 from ttt.views import pictures, reports
@@ -18,12 +18,12 @@ as_html.register(Audit, reports.audit_html)
 
 @as_picture.register
 def _state(state: State, title: str | None = None) -> Drawing | None:
-    return pictures.picture(state) if has_marks(state) else None
+    return None if drawn_marks(state) is None else pictures.picture(state)
 
 
 @as_picture.register
 def _game(game: Game, title: str | None = None) -> Drawing | None:
-    return pictures.film(game) if all(map(has_marks, game.states)) else None
+    return None if any(drawn_marks(each) is None for each in game.states) else pictures.film(game)
 
 
 @as_picture.register

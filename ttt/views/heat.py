@@ -9,7 +9,7 @@ from ttt.core.state import Move, State
 from ttt.formats.moves import Square, is_pair
 from ttt.formats.scores import SearchValue
 from ttt.games.moves import move_names, squares_by_move
-from ttt.games.validation import marks_of
+from ttt.games.survey import drawn_marks
 from ttt.views.style import HEAT
 
 
@@ -55,7 +55,7 @@ def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:
     """Put each score on its move's squares. A (row, col) that is no move stands for itself."""
     if not scores:
         return HeatMap({}, [])
-    marks = marks_of(state)
+    marks = drawn_marks(state)
     of_move = {} if marks is None else squares_by_move(state)
     squares: dict[Move, list[Square]] = {}
     for move in scores:

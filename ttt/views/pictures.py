@@ -2,7 +2,6 @@
 
 import io
 import math
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
@@ -16,7 +15,8 @@ from ttt.formats.moves import Square, column_name, is_pair
 from ttt.games.moves import move_name
 from ttt.games.records import Game
 from ttt.games.registry import declaration_of
-from ttt.games.validation import marks_of, require_state
+from ttt.games.survey import drawn_marks
+from ttt.games.validation import require_state
 from ttt.views import style
 from ttt.views.captions import status, turn_or_result
 from ttt.views.heat import Heat, heat_map
@@ -54,12 +54,22 @@ def picture(state: State, scores: Mapping[Move, float] | None = None, title: str
     require_state(state)
     caption = title or status(state)
     heats = heat_map(state, scores or {})
-    captions = [caption, *textwrap.wrap(",  ".join(heats.in_words), 44)]
-    marks = marks_of(state)
+    captions = [caption, *_in_lines(heats.in_words)]
+    marks = drawn_marks(state)
     if marks is None:
         return Picture(_captioned(_text_image(str(state)), captions), caption)
     cell = SCALE * min(48, max(22, 264 // max(marks.shape)))
     return Picture(_captioned(_with_coordinates(state, cell, heats.on_squares), captions), caption)
+
+
+def _in_lines(phrases: Iterable[str], width: int = 44) -> list[str]:
+    lines: list[str] = []
+    for phrase in phrases:
+        if lines and len(lines[-1]) + len(phrase) < width:
+            lines[-1] += f",   {phrase}"
+        else:
+            lines.append(phrase)
+    return lines
 
 
 def last_square(state: State) -> Square | None:
@@ -70,7 +80,7 @@ def last_square(state: State) -> Square | None:
 
 def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.Image:
     """The board alone, with squares of `cell` pixels."""
-    marks, look = marks_of(state), declaration_of(state).look
+    marks, look = drawn_marks(state), declaration_of(state).look
     assert marks is not None
     line, last = look.winning_line(state), last_square(state)
     cell *= 2  # drawn large and then shrunk, which smooths the edges
@@ -174,7 +184,7 @@ def gallery(items: Iterable[State | Picture]) -> Picture:
 def film(game: Game) -> Picture:
     """A game as small boards: every move of a short one, and a dozen moments of a long one."""
     states, last = game.states, len(game.moves)
-    marks = marks_of(game.start)
+    marks = drawn_marks(game.start)
     assert marks is not None
     cell = SCALE * max(14, 66 // len(marks))
     frames = []
