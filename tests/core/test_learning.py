@@ -89,3 +89,10 @@ def test_a_table_of_values_learns_the_truth(seed, dice):
         turns, end = play_against_itself(start, scores, explore=0, random_opening=5)
         table.update(zip((turn.state for turn in turns), td_lambda(turns, end, 0 if dice else 0.5)))
     assert table[start] == pytest.approx(expected_result(start, start.player))
+
+
+def test_a_learner_has_no_random_opening_unless_it_is_given_one():
+    for _ in range(20):
+        [turn], end = play_against_itself(Tree(("O", "X")), lambda state: {0: -1, 1: 1}, explore=0)
+        assert end == Tree("X", ttt.O) and turn.move_value == 1
+    assert play_against_itself(end, dict, explore=0) == ([], end)

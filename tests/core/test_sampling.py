@@ -70,6 +70,7 @@ def test_a_tree_keeps_its_books():
         2: (1, 0),
     }
     assert (root.visits, root.total, estimated) == (4, 0.75, [start.play(0)])
+    assert mcts(Tree(("X",), ttt.O), 1, estimate, 1.4).total == 1  # the root is for who moved last
     assert mcts(start, 99, estimate, 1.4, count().__next__).visits == 3  # out of time after two
 
 

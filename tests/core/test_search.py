@@ -187,3 +187,22 @@ def test_a_roll_uses_no_depth_and_a_circle_is_noticed():
     assert value(2) == pytest.approx(sum(5 * face + 20 for face in range(2, 7)) / 36 / 100)
     with pytest.raises(RepeatedPosition):
         value(INF)
+
+
+@pytest.mark.parametrize(("prune", "nodes"), [(False, 13), (True, 11)])
+def test_the_context_is_shown_each_node_with_its_ply(prune, nodes):
+    visited = []
+
+    class Watching(SearchContext):
+        def visit(self, state, ply):
+            visited.append((state.node, ply))
+
+    iterative_deepening(Watching(TEXTBOOK, guess), [2], prune, 1e-12)
+    assert visited[:3] == [(TEXTBOOK.node, 0), ((3, 12, 8), 1), (3, 2)] and len(visited) == nodes
+
+
+def test_expectimax_asks_its_heuristic_about_the_given_player():
+    values = [
+        expectimax(Tree((0.5, -0.25)), 1, side, guess, TranspositionTable()) for side in (1, 2)
+    ]
+    assert values == [0.5, -0.5]

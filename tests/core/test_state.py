@@ -134,3 +134,11 @@ def test_things_with_no_view():
     assert ttt.TicTacToe()._repr_png_()[0].startswith(b"\x89PNG")
     with pytest.raises(NotImplementedError, match="no view of a list"):
         as_html([])
+
+
+def test_a_game_rolls_with_the_generator_that_it_is_given():
+    def rolls():
+        game = play_game(Dice({"a": 0.3333333, "b": 0.6666666}), {}, random.Random(1))
+        return [next(game)[0] for _ in range(40)]
+
+    assert rolls() == rolls()
