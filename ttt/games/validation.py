@@ -31,9 +31,9 @@ _tried: WeakSet[type] = WeakSet()
 
 
 def require_game(state: State) -> None:
-    """As `require_state`. The first time that it meets a class, it also tries one move."""
+    """As `require_state`. The first time that it meets a dataclass, it also tries one move."""
     require_state(state)
-    if type(state) in _tried or state.over:
+    if type(state) in _tried or not dataclasses.is_dataclass(type(state)) or state.over:
         return
     name = type(state).__name__
     if not callable(state.moves):
