@@ -3,6 +3,7 @@
 import struct
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -21,6 +22,10 @@ PGN = """[Event "Test"]
 1. E6 F4 {a (note)} 2. E3 F6 (2... d6) 3. G5 D6
 4. E7 F5 5. C5 64-0
 """
+GGF = (
+    f"(;GM[Othello]PB[Zoë]PW[b]TY[8]BO[8 {'-' * 27}O*------*O{'-' * 27} *]"
+    "B[e6//0.01]W[F4/-1.5/2]B[E3]W[F6]B[G5]W[D6]B[E7]W[F5]B[C5]W[PA];)"
+)
 
 
 def wthor(*games):
@@ -47,6 +52,21 @@ def read(tmp_path):
         "\ufeffX,.,.\n.,O,.\n.,.,.", "My position\nX..\n.O.\n...", "X.. .O. ... x; a remark",
         "X|.|.\n-+-+-\n.|O|.\n-+-+-\n.|.|.", "  a b c\n1 X . . 1\n2 . O . 2\n3 . . . 3\nX to move",
         "X | . | .\n---------\n. | O | .\n---------\n. | . | .", "Board 2: X.. .O. ...",
+        " X |   |   \n---+---+---\n   | O |   \n---+---+---\n   |   |   ",
+        "X| |\n-|-|-\n |O|\n-|-|-\n | |",
+        "X | . | .\n--|---|--\n. | O | .\n--|---|--\n. | . | .",
+        "X . .\n-----\n. O .\n-----\n. . .",
+        "+---+---+---+\n| X |   |   |\n+===+===+===+\n"
+        "|   | O |   |\n+---+---+---+\n|   |   |   |\n+---+---+---+",
+        "┌─┬─┬─┐\n│X│ │ │\n├─┼─┼─┤\n│ │O│ │\n├─┼─┼─┤\n│ │ │ │\n└─┴─┴─┘", "X|-|-\n-|O|-\n-|-|-",
+        "  | a | b | c\n1 | X |   |  \n2 |   | O |  \n3 |   |   |  ", "X  \n O \n   ", "X   O    ",
+        "X,,\n,O,\n,,", "X\t\t\n\tO\t\n\t\t", "X;;\n;O;\n;;", "x,b,b,b,o,b,b,b,b",
+        "1 0 0\n0 2 0\n0 0 0",
+        "[[1 0 0]\n [0 2 0]\n [0 0 0]]",
+        "array([[ 1.,  0.,  0.], [ 0., -1.,  0.], [0., 0., 0.]], dtype=float32)",
+        "[['X', ' ', ' '], [' ', 'O', ''], [None, ' ', ' ']]", "((1, 0, 0), (0, 2, 0), (0, 0, 0))",
+        ["X..", ".O.", "..."], [1, 0, 0, 0, 2, 0, 0, 0, 0], np.diag([1, 2, 0]), list("X   O    "),
+        [["X", None, ""], ["", "O", ""], ["", "", ""]],
     ],
 )  # fmt: skip
 def test_boards_in_any_form(text):
@@ -59,6 +79,9 @@ def test_boards_in_any_form(text):
         ("", "0 squares"), ("X.. .O.", "6 squares"), ("X. ..O. ...", "each row"),
         ("X.. .O. ...X", "10 squares"), ("X.. .0. ...", "not '0'"), ("XX. ... ...", "whose move"),
         ("XXX OOO ...", "both players"), ("X#. ... ...", "blocked"), ("." * 30_000, "at most"),
+        ("b2 a1 c3", "ttt.replay"), ("1. F5 D6", "ttt.replay"), ("[[1, 0, 7], [0, 0, 0]]",
+        "not '7'"),
+        ("[[1, 0, 0], [0, 2], [0, 0, 0, 0]]", "each row"),
     ],
     ids=lambda text: text[:12],
 )  # fmt: skip
@@ -81,7 +104,14 @@ def test_a_garbled_board_is_read_or_refused(text):
         "1. e6 f4 2. e3 f6 3. g5 d6 4. e7 f5 5. c5 64-0", "e6,f4;e3\tf6 g5-d6 e7 f5 c5 pass pass",
         "1.e6 2.f4 3.e3 4.f6 5.g5 6.d6 7.e7 8.f5 9.c5", f'"{SHORTEST}",,', PGN.replace("\n", "\r"),
         f"Game #1: {SHORTEST}", f"#1 {SHORTEST} # quick", f'% [Event "old"]\n{PGN}',
-        f'# from [Event "x"]\n{SHORTEST}', f"\ufeff\n\ufeff{SHORTEST}",
+        f'# from [Event "x"]\n{SHORTEST}', f"\ufeff\n\ufeff{SHORTEST}", GGF,
+        f"My games\r\n1 {GGF}\r\n",
+        f"{SHORTEST}    Parallel wipe-out", f"Quick one: {SHORTEST}", f"Class: A1\n{SHORTEST}",
+        "1. e6 f4\n2. e3 f6\n\n3. g5 d6\n4. e7 f5\n5. c5",
+        "1. e6 2. f4 3. e3\n4. f6 5. g5 d6 e7 f5 c5",
+        "e6 f4 e3 f6 g5\nd6 e7 f5 c5", "ｅ６ｆ４ e3f6g5d6e7f5c5",
+        PGN.replace('"Test"', '"The "Winter" Cup"'),
+        PGN.replace("\n[Black", '\n[Black "?"]\n\n[Black'),
     ],
 )  # fmt: skip
 def test_records_in_any_form(read, text):
@@ -125,6 +155,43 @@ def test_written_games_come_back_whole(tmp_path_factory, seed, gap, end):
     assert list(ttt.read_games(path)) == list(games)
 
 
+def test_othello_boards_in_other_programs_letters():
+    rows = ["-" * 8] * 3 + ["---OX---", "---XO---"] + ["-" * 8] * 3
+    for black, white in "*O", "BW", "●○":
+        for gap in ("", "\n"):
+            text = gap.join([*rows, " X"]).translate(str.maketrans("XO", black + white))
+            assert ttt.Othello.from_text(text) == ttt.Othello()
+    with pytest.raises(ValueError, match="a black disc or a legal move"):
+        ttt.Othello.from_text("\n".join(rows).replace("-OX", "*OX"), ttt.X)
+
+
+@pytest.mark.parametrize(
+    "start", [ttt.TicTacToe(12), ttt.Isolation(), ttt.Othello()], ids=lambda s: type(s).__name__
+)
+@pytest.mark.parametrize("form", [np.array, np.ravel, str, repr, lambda board: str(board.tolist())])
+def test_a_states_own_board_is_read_back(start, form):
+    for state in random_states(start, 1)[::5]:
+        assert type(start).from_text(form(state.board), state.player) == state
+
+
+def test_names_and_awkward_tags_are_kept(read):
+    games = read("F5d6    First name\nF5f6E6f4\t(Second)\nThird, old: f5\n1. f5 f6\n2. f5 f4")
+    assert [game.tags.get("Name") for game in games] == [
+        "First name",
+        "Second",
+        "Third, old",
+        None,
+        None,
+    ]
+    assert str(read("Opening: f5\nd3")[0]) == "f5"
+    tags = '[Event "A \\"big\\" "Cup""] [Site "x"]\n[Date "2020.??.??"]\n[Date "0.0.0"]\n'
+    first, second = read(f"{tags}f5\n{tags}e6")
+    assert (
+        first.tags == second.tags == {"Event": 'A "big" "Cup"', "Site": "x", "Date": "2020.??.??"}
+    )
+    assert [game.tags["Black"] for game in read(GGF * 2)] == ["Zoë"] * 2
+
+
 def test_draws_tags_and_unfinished_games(read):
     assert read(f"{DRAWN}\nf5d6").winners.tolist() == [ttt.DRAW, -1]
     assert [game.tags["Black"] for game in read(PGN + PGN)] == ["Zoë"] * 2
@@ -143,6 +210,18 @@ def test_draws_tags_and_unfinished_games(read):
         ("f5 pass", "a.txt", "ply 2: you may not pass"),
         (f"{SHORTEST}a1", "a.txt", "the game is over"),
         ("", "a.txt", "no games"),
+        ("Round 1: 56 64 33 34\nf5", "a.txt", "line 1: 'Round' is not a move"),
+        ("5f 6d\nf5", "a.txt", "line 1: 'f' is not a move"),
+        ("f5 d6 Tiger c3 d3", "a.txt", "'Tiger' is not a move"),
+        ("1. f5 d6\n2. c3 a1", "a.txt", "ply 4: a1 turns no disc"),
+        ("1. f5 d6\n2. c4", "a.txt", "could be one game or 2"),
+        ("(;GM[2]FF[4]\nSZ[8]\n;B[fe];W[df]\n)", "a.txt", "it is SGF"),
+        ('{"moves": ["f5"]}', "a.txt", "it is JSON"),
+        (b"PK\x03\x04\0", "a.txt", "a zip archive"),
+        ("-" * 64 + " X; A1:+2", "a.obf", "a list of positions"),
+        (GGF[:-9], "a.ggf", "cut short"),
+        (GGF.replace("O*", "**"), "a.ggf", "a set-up position"),
+        (GGF.replace("BO[8", "BO[10"), "a.ggf", "a board of size 10"),
         (SHORTEST.encode("utf-16"), "a.txt", "UTF-8"),
         (PGN.replace("}", ""), "a.pgn", "never closed"),
         (wthor([(4, 5)])[:-1], "a.wtb", "counts 1 games"),
@@ -153,9 +232,9 @@ def test_bad_records_name_the_cause(read, content, name, why):
         read(content, name)
 
 
-@given(st.integers(0, 200), st.binary(max_size=4), st.booleans(), st.integers(0, 2))
+@given(st.integers(0, 200), st.binary(max_size=4), st.booleans(), st.integers(0, 3))
 def test_a_damaged_record_is_read_legally_or_refused(tmp_path_factory, at, junk, cut, kind):
-    clean = [DRAWN.encode(), PGN.encode(), wthor([(4, 5), (5, 3)])][kind]
+    clean = [DRAWN.encode(), PGN.encode(), wthor([(4, 5), (5, 3)]), GGF.encode()][kind]
     path = tmp_path_factory.mktemp("damaged") / ("a.wtb" if kind == 2 else "a.txt")
     path.write_bytes(clean[:at] + junk + (b"" if cut else clean[at + len(junk) :]))
     try:

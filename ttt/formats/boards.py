@@ -5,8 +5,13 @@ import re
 from collections.abc import Iterable
 from string import ascii_lowercase
 
+from numpy.typing import ArrayLike
+
 from ttt.core.state import O, X, not_a_player
+from ttt.formats.board_styles import Symbols, array_as_text, in_our_style, is_array
 from ttt.formats.moves import column_name
+
+WrittenBoard = str | ArrayLike
 
 EMPTY, BLOCKED = 0, 3  # what a square may hold, besides X and O
 MARKS = ".XO#"  # how each of those four is written
@@ -14,6 +19,7 @@ MARKS = ".XO#"  # how each of those four is written
 LONGEST_TEXT = 20_000  # a 19×19 board with its labels takes under 1,000 characters
 CELLS = {".": EMPTY, "-": EMPTY, "_": EMPTY, "x": X, "o": O, "#": BLOCKED}
 SIDES = {"x": X, "black": X, "o": O, "white": O}
+MOVE_LIST = re.compile(r'[\s"]*(1\W+)?([a-s][0-9]{1,2}[\s,;-]*([0-9]+\.\s*)?){2}|\s*\[\w+ "|\s*\(;')
 SEPARATORS = r"[\s,|/]+"
 TURNS = (  # the ways to say whose move it is
     r"(?m)\b(?:turn|to move|to play) *[:=] *(x|o|black|white) *$",
@@ -31,20 +37,27 @@ def write_board(board: Iterable[Iterable[int]]) -> str:
     return "\n".join(lines)
 
 
-def read_board(text: str, player: int | None) -> tuple[list[list[int]], int | None]:
+def read_board(
+    board: WrittenBoard, player: int | None, symbols: Symbols
+) -> tuple[list[list[int]], int | None]:
     """The rows of a square board, and the side to move: `player`, or else what the text says."""
+    text = array_as_text(board) if is_array(board) else board
     if not isinstance(text, str):
-        raise TypeError(f"a board is text, such as 'X.. .O. ...', not {type(text).__name__}")
+        raise TypeError(
+            f"a board is text, such as 'X.. .O. ...', or an array, not {type(text).__name__}"
+        )
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"a board's text is at most {LONGEST_TEXT:,} characters long")
     if player not in (None, X, O):
         raise not_a_player(player)
 
     text = text.lstrip("\ufeff").lower()  # a file saved on Windows may start with that mark
+    if MOVE_LIST.match(text):
+        raise ValueError("this is a list of moves, and not a board; use ttt.replay(state, text)")
     text, side = _take_side_to_move("\n".join(text.splitlines()))
-    if "\n" not in text:
-        text = re.sub(r"^[a-z][a-z0-9 ]*:", "", text)  # a label, such as "Board 2:"
-    lines = _lines_of_squares(text)
+    if "\n" not in text.strip():
+        text = re.sub(r"^\s*[a-z][a-z0-9 ]*:", "", text)  # a label, such as "Board 2:"
+    lines = _lines_of_squares(in_our_style(text, symbols).strip())
     cells = _without_separators("".join(lines))
     for cell in cells:
         if cell not in CELLS:
@@ -84,8 +97,9 @@ def _take_side_to_move(text: str) -> tuple[str, int | None]:
             side = SIDES[said[1]]
             text = text[: said.start()] + text[said.end() :]
             break
-    text = re.sub(r";.*", "", text).strip()
-    colour = re.search(r"\b(black|white)$", text)
+    if not re.search(r";.*;.*\n.*;.*;", text):  # in which case they separate the squares
+        text = re.sub(r";.*", "", text)
+    colour = re.search(r"\b(black|white)\s*$", text)
     if side is None and colour:
         return text[: colour.start()], SIDES[colour[1]]
     return text, side
@@ -100,9 +114,8 @@ def _lines_of_squares(text: str) -> list[str]:
         if ascii_lowercase.startswith(bare):  # the columns' letters, or nothing at all
             columns = max(columns, len(bare))
             continue
-        ruled = not bare.strip("+-") and ("+" in bare or ("|" in text and "|" not in line))
         title = not rows and re.search(r"[a-np-wyz]\w*[a-np-wyz]", line)
-        if not ruled and not title:
+        if not title:
             number = len(rows) + 1
             label = rf"^\s*{number}(?![0-9]):?|(?<![0-9]){number}\s*$"  # at either end
             rows.append(re.sub(label, "", line).strip())

@@ -1,6 +1,7 @@
-"""Games written as plain lists of moves, one game to a line."""
+"""Games written as plain lists of moves, usually one game to a line."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,14 +10,28 @@ from ttt.formats.moves import read_move
 
 COMMENT = re.compile(r"%|#(?![0-9])")
 LABEL = re.compile(r"^\s*(game\s*#?[0-9]+\s*[:.,;]|(game\s*)?#[0-9]+\b[:.,;]?)", re.I)
-SQUARE = r"[a-z][0-9]"
-TOKEN = re.compile(
-    rf"""(?P<move>pass|pa|ps|--|@@|{SQUARE}(?![0-9]+(?![0-9.):–-])))
-       | (?P<result>1/2-1/2|(?<![0-9])[0-9]{{1,2}}\s?[-–:]\s?[0-9]{{1,2}}(?![0-9.])|\*)
-       | [0-9]+\s*[.):]* | \$[0-9]+ | [\s,;|/.'"!?+()\[\]-]+
-       | (?P<other>.)""",
-    re.VERBOSE,
+WORD = re.compile(r"[^\W\d_]{3}|[^\W\d\x00-\x7f]")  # three letters, or one that is not ASCII
+LOOKS_LIKE_A_MOVE = re.compile(r"\b[a-z][0-9]{1,2}(?:\b|(?=[a-z][0-9]|pa|ps))", re.I)
+LOOKS_LIKE_PLAY = re.compile(  # in a form that we do not read: f 5 d 6, 5f 6d, or 56 64 33 34
+    r"\b[a-z]\W?[0-9]\W+[a-z]\W?[0-9]\b|\b[0-9][a-z]\W*[0-9][a-z]\b|(\b[1-8]{2}\W+){3}[1-8]{2}\b",
+    re.I,
 )
+
+
+def _token_pattern(square: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?P<square>{square})
+           | (?P<pass>(?:pass|pa|ps)(?=[^a-z]|$|[a-z][0-9]|pa|ps)|--|@@)
+           | (?P<result>1/2-1/2|(?<![0-9])[0-9]{{1,2}}\s?[-–:]\s?[0-9]{{1,2}}(?![0-9.])|\*)
+           | (?P<number>[0-9]{{1,9}})\s*[.):]* | \$[0-9]+ | [\s,;|/.'"!?+=()\[\]-]+
+           | (?P<other>.)""",
+        re.VERBOSE | re.I,
+    )
+
+
+# With nine rows or fewer, f52.d6 is f5 and then move 2. On a larger board, h12 is a square.
+TOKEN = _token_pattern(r"[a-z][0-9](?![0-9]+(?![0-9.):–-]))")
+TOKEN_ON_A_LARGE_BOARD = _token_pattern(r"[a-z][0-9]{1,2}(?![0-9])")
 
 
 class Record(NamedTuple):
@@ -26,47 +41,98 @@ class Record(NamedTuple):
     tags: dict[str, str]
     line: int | None = None  # where it starts, in a text file
 
+    # A list of moves can be read in more than one way, and only the rules can tell which is meant.
+    may_continue: bool = False  # it may be the rest of the game before it
+    is_numbered_on: bool = False  # and its numbers carry on from that game's, as in 1. ... 2. ...
+    may_be_title: bool = False  # as "Results: A1" may
 
-def text_lines(data: bytes) -> list[str]:
-    """A text file's lines, with those that are comments left blank."""
-    # Moves are ASCII, so a name in an older encoding need not stop a file from being read.
-    text = data.decode("utf-8", "replace").replace("\ufeff", "")  # joined files have several
-    if "\0" in text:
-        raise ValueError("it is not UTF-8 text; save it as that, or name a WTHOR file .wtb")
+
+class Line(NamedTuple):
+    moves: list[Move]
+    numbers: list[int]  # as in 1. f5 d6 2. c3
+    result: str | None
+    name: str  # words after the moves
+
+
+def text_lines(text: str) -> list[str]:
+    """A text's lines, with those that are comments left blank."""
+    text = text.replace("\ufeff", "")  # files that have been joined may have several
     return ["" if COMMENT.match(line) else line for line in text.splitlines()]
 
 
-def read_line(line: str, where: str) -> tuple[list[Move], str | None]:
-    """The moves on a line, and the result if it gives one."""
-    line = line.lower()
-    moves, result = [], None
-    for token in TOKEN.finditer(line):
-        if token["other"]:
-            word = line[token.start() :].split()[0][:20]
-            raise ValueError(f"{where}: {word!r} is not a move such as f5")
-        if token["move"]:
-            is_square = token["move"][1].isdigit()
-            moves.append(read_move(token["move"]) if is_square else PASS)
-        result = token["result"] or result
-    return moves, result
+def read_line(line: str, where: str, rows: int = 8) -> Line:
+    line = unicodedata.normalize("NFKC", line)  # so that a full-width ｆ５ is f5
+    moves: list[Move] = []
+    numbers, result = [], None
+    for token in (TOKEN if rows <= 9 else TOKEN_ON_A_LARGE_BOARD).finditer(line):
+        if token["square"]:
+            moves.append(read_move(token["square"]))
+        elif token["pass"]:
+            moves.append(PASS)
+        elif token["number"]:
+            numbers.append(int(token["number"]))
+        elif token["result"]:
+            result = token["result"]
+        elif token["other"]:
+            before, rest = line[: token.start()], line[token.start() :]
+            if moves and not before[-1].isalnum() and _is_name(rest):
+                return Line(moves, numbers, result, _trimmed(before[-1] + rest))
+            raise ValueError(f"{where}: {rest.split()[0][:20]!r} is not a move such as f5")
+    return Line(moves, numbers, result, "")
+
+
+def _is_name(text: str) -> bool:
+    has_moves = LOOKS_LIKE_A_MOVE.search(text) or LOOKS_LIKE_PLAY.search(text)
+    return bool(WORD.search(text)) and not has_moves and not re.match(r"\w[0-9]", text)
+
+
+def _trimmed(name: str) -> str:
+    name = name.strip(" \t,;:=|\"'-–")
+    return name[1:-1] if name[:1] + name[-1:] in ("()", "[]") else name
 
 
 def is_title(line: str) -> bool:
-    """Words, with nothing that looks like play: a lone "A1" may be part of a name."""
-    play = r"[a-h]\s?[1-8][\W\d]*[a-h]\s?[1-8]|^[\W\d]*[a-h][1-8]\b|^([a-z][0-9]){2}"
-    return not re.search(play, line.lower())
+    """Words, or perhaps a date, with at most a lone "A1" that may be part of a name."""
+    line = unicodedata.normalize("NFKC", line)
+    moves = LOOKS_LIKE_A_MOVE.findall(line)
+    starts_with_a_move = re.match(r"[\W\d]*[a-z][0-9]", line, re.I)
+    is_run_together = re.search(r"\b([a-z][0-9]{1,2}){2}", line, re.I)
+    if len(moves) > 1 or starts_with_a_move or is_run_together or LOOKS_LIKE_PLAY.search(line):
+        return False
+    return bool(WORD.search(line)) or not re.search(r"[1-8]{2}\s+[1-8]{2}|[0-9][a-z]", line, re.I)
 
 
-def read_move_lists(lines: Iterable[str]) -> Iterator[Record]:
-    games = 0
-    for number, line in enumerate(lines, 1):
-        line = LABEL.sub("", line).partition("#")[0]
-        if not games and is_title(line):
+def _split_off_leading_name(line: str) -> tuple[str, str]:
+    """As in "Tiger: f5 d6 c3"."""
+    first_move = LOOKS_LIKE_A_MOVE.search(line)
+    before = line[: first_move.start()] if first_move else ""
+    if not _is_name(re.sub(r"(?i)\bpass\b", "", before)):
+        return "", line
+    name = re.sub(r"\b1\s*[.)]\s*$", "", before)
+    return _trimmed(name), line[len(name) :]
+
+
+def read_move_lists(lines: Iterable[str], rows: int = 8) -> Iterator[Record]:
+    previous: Line | None = None
+    for number, whole_line in enumerate(lines, 1):
+        text, labels = LABEL.subn("", unicodedata.normalize("NFKC", whole_line))
+        text = text.partition("#")[0]
+        may_be_title = previous is None and is_title(text)
+        if may_be_title and not re.search(r"[:=,;\t]\s*[a-z][0-9]{1,2}\W*$", text, re.I):
             continue
-        where = f"game {games + 1} (line {number})"
-        moves, result = read_line(line, where)
-        if not moves and not result and re.search("[0-9]", line):
-            raise ValueError(f"{where} has numbers, but no move such as f5")
-        if moves:
-            games += 1
-            yield Record(moves, {"Result": result} if result else {}, number)
+        leading_name, text = _split_off_leading_name(text)
+        line = read_line(text, f"line {number}", rows)
+        if not line.moves:
+            if line.numbers and not line.result:
+                raise ValueError(f"line {number} has numbers, but no move such as f5")
+            continue
+
+        tags = {"Result": line.result or "", "Name": leading_name or line.name}
+        is_marked_off = labels or leading_name or (previous and (previous.result or previous.name))
+        may_continue = previous is not None and not is_marked_off
+        earlier_numbers = previous.numbers if previous and may_continue else []
+        is_numbered_on = bool(earlier_numbers) and line.numbers[:1] > earlier_numbers[-1:]
+        given = {name: value for name, value in tags.items() if value}
+        yield Record(line.moves, given, number, may_continue, is_numbered_on, may_be_title)
+        if not may_be_title:
+            previous = line

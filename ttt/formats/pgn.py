@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 from ttt.core.state import Move
 from ttt.formats.move_lists import Record, is_title, read_line
 
-TAG = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\]|\\.)*)"\s*\]')
+# A quote inside a value should have a backslash before it, but often has not. So a value runs on
+# to the first quote that has a bracket after it.
+TAG = re.compile(r'\[\s*(\w{1,99})\s+"(.{0,999}?)(?<![^\\]\\)"\s*\]')
+UNKNOWN = re.compile(r"[?*.0\s]*")  # how a program writes a value that it does not have
 
 
 def is_pgn(lines: Iterable[str]) -> bool:
@@ -36,7 +39,7 @@ class _Asides:
         return " ".join(kept)
 
 
-def read_pgn(lines: Iterable[str]) -> Iterator[Record]:
+def read_pgn(lines: Iterable[str], rows: int) -> Iterator[Record]:
     asides = _Asides()
     game = 1
     moves: list[Move] = []
@@ -51,16 +54,23 @@ def read_pgn(lines: Iterable[str]) -> Iterator[Record]:
         line = asides.remove_from(line)
         if first_line is None and not new_tags and is_title(line):
             continue
-        new_moves, result = read_line(line, f"game {game} (line {number})")
+        where = f"game {game} (line {number})"
+        new_moves, _, result, words = read_line(line, where, rows)
+        if words:
+            raise ValueError(f"{where}: {words.split()[0][:20]!r} is not a move such as f5")
 
-        tags_start_a_game = new_tags and (moves or new_tags[0][0] in tags)
+        # Some programs write a tag twice. So a game with no moves ends only at its result, or when
+        # its first tag comes round again.
+        restarts = new_tags and len(tags) > 1 and new_tags[0][0] == next(iter(tags))
+        tags_start_a_game = new_tags and (moves or has_result or restarts)
         if tags_start_a_game or (new_moves and has_result):
             yield Record(moves, tags, first_line)
             game += 1
             moves, tags, first_line, has_result = [], {}, None, False
 
         for name, value in new_tags:
-            tags[name] = re.sub(r"\\(.)", r"\1", value)
+            if name not in tags or (UNKNOWN.fullmatch(tags[name]) and not UNKNOWN.fullmatch(value)):
+                tags[name] = re.sub(r'\\(["\\])', r"\1", value)
         if "FEN" in tags:
             raise ValueError(f"game {game} starts from a set-up position (FEN), not the start")
         moves += new_moves

@@ -4,7 +4,7 @@ from typing import Self
 
 from ttt.arguments import whole
 from ttt.core.state import X, opponent
-from ttt.formats.boards import EMPTY, read_board
+from ttt.formats.boards import EMPTY, WrittenBoard, read_board
 from ttt.formats.moves import Square
 from ttt.games.bitboard_state import BitboardState, require_mover
 from ttt.games.bitboards import NO_SQUARE, SquareSet, count, lowest
@@ -25,9 +25,9 @@ class Isolation(BitboardState[IsolationBitboard]):
         self._set_up(shape, IsolationBitboard(NO_SQUARE, NO_SQUARE, shape.area, size), X)
 
     @classmethod
-    def from_text(cls, text: str, player: int | None = None) -> Self:
+    def from_text(cls, text: WrittenBoard, player: int | None = None) -> Self:
         """A position from its rows: X and O where the players stand, # where they have been."""
-        rows, player = read_board(text, player)
+        rows, player = read_board(text, player, {})
         state = cls(len(rows))
         player = require_mover(player)
         shape = state.grid

@@ -4,7 +4,7 @@ from typing import ClassVar, Self
 
 from ttt.arguments import whole
 from ttt.core.state import O, X, opponent
-from ttt.formats.boards import BLOCKED, read_board
+from ttt.formats.boards import BLOCKED, WrittenBoard, read_board
 from ttt.games.bitboard_state import BitboardState, require_mover
 from ttt.games.bitboards import SquareSet, count
 from ttt.games.grid import grid
@@ -12,6 +12,7 @@ from ttt.games.othello import strips
 from ttt.games.othello.bitboard import OthelloBitboard, legal_squares
 
 SIZES = (4, 6, 8)
+SYMBOLS = {"*": "x", "b": "x", "●": "x", "w": "o", "○": "o"}  # other ways to write the discs
 
 
 class Othello(BitboardState[OthelloBitboard]):
@@ -38,9 +39,9 @@ class Othello(BitboardState[OthelloBitboard]):
         return self._set_up(shape, bitboard, player)
 
     @classmethod
-    def from_text(cls, text: str, player: int | None = None) -> Self:
+    def from_text(cls, text: WrittenBoard, player: int | None = None) -> Self:
         """A position from its rows, or from a line of an .obf file."""
-        rows, player = read_board(text, player)
+        rows, player = read_board(text, player, SYMBOLS)
         state = cls(len(rows))
         player = require_mover(player)
         if state.grid.squares_holding(BLOCKED, rows):

@@ -5,7 +5,7 @@ from typing import Self
 
 from ttt.arguments import whole
 from ttt.core.state import O, X, opponent
-from ttt.formats.boards import BLOCKED, EMPTY, read_board
+from ttt.formats.boards import BLOCKED, EMPTY, WrittenBoard, read_board
 from ttt.formats.moves import Square
 from ttt.games.bitboard_state import BitboardState, require_mover
 from ttt.games.bitboards import SquareSet, count
@@ -47,10 +47,14 @@ class TicTacToe(BitboardState[TicTacToeBitboard]):
 
     @classmethod
     def from_text(
-        cls, text: str, player: int | None = None, k: int | None = None, reverse: bool = False
+        cls,
+        text: WrittenBoard,
+        player: int | None = None,
+        k: int | None = None,
+        reverse: bool = False,
     ) -> Self:
         """A position from its rows, such as "X.. .O. ...". Equal counts mean that X moves."""
-        rows, player = read_board(text, player)
+        rows, player = read_board(text, player, {"b": "."})  # b is for blank
         state = cls(len(rows), k, reverse)
         shape, blank = state.grid, state.bitboard
         if shape.squares_holding(BLOCKED, rows):
