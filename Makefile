@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: lab test lint lessons sheets models bench test-checks test-versions
+.PHONY: lab test lint lessons sheets animation models bench test-checks test-versions
 
 lab: $(READY)  ## open the first lesson
 	$(BIN)/python -m jupyterlab notebooks/00_play.ipynb --ServerApp.root_dir=. \
@@ -12,17 +12,21 @@ test: $(READY)  ## the unit tests, the browser tests, and every lesson
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile tests
 	$(BIN)/python -m pytest -q --nbval-lax --nbval-current-env --nbval-cell-timeout=300 notebooks/*.ipynb
 
-lint: $(READY)
+lint: $(READY)  ## Python, and the board's JavaScript, for which it needs Node.js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
 
 lessons: $(READY)  ## run the lessons, and store their outputs
 	$(BIN)/python tools/store_lessons.py
 
 sheets: $(READY)  ## make the students' sheets from the solutions
 	$(BIN)/python tools/make_sheets.py
+
+animation: $(READY)  ## record the README's game and its review
+	$(BIN)/python -m tools.record_animation
 
 models: $(READY)  ## rebuild everything in ttt/models, which takes about 45 minutes
 	for name in tictactoe-random tictactoe-selfplay phased othello-selfplay; do \
@@ -39,7 +43,7 @@ test-checks: $(READY)  ## the exercise checks on 20 seeds
 NEWEST ?= python3.14
 LIBRARY_TESTS := tests/games tests/agents tests/arena tests/learning tests/playing/test_board.py \
 	tests/classroom/test_check.py tests/classroom/test_entries.py tests/views
-COLAB := ipywidgets==7.7.1 numba==0.61.2 numpy==2.1.3 keras==3.13.2 'tensorflow==2.21.*'
+COLAB := anywidget==0.9.21 ipywidgets==7.7.1 numba==0.61.2 numpy==2.1.3 keras==3.13.2 'tensorflow==2.21.*'
 
 test-versions:  ## the library on Colab's versions, and on the newest Python that TensorFlow supports
 	python3.13 -m venv .venv-colab

@@ -2,16 +2,21 @@
 
 import statistics
 import tempfile
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import sync_playwright
 
 import ttt
 from benchmarks.timing import in_fresh_process, seconds, verdict
+from tests.playing import browser
 from ttt.playing import opponents
 
 FIRST_BOARD = """
 import time
 began = time.perf_counter()
 import ttt
-ttt.play()._still()._repr_png_()
+ttt.play()._picture()._repr_png_()
 print(time.perf_counter() - began)
 """
 # The library's clock stands still while Numba is imported, compiles, or loads from its cache.
@@ -72,3 +77,48 @@ def waiting():
     name = max(waits, key=waits.get)
     label = f"the slowest warm reply, on any board up to 7×7 or in Othello (`{name}`)"
     yield label, f"{waits[name]:.2f}", f"1, {verdict(waits[name] < 1)}"
+
+    games = ttt.simulate(ttt.Othello(), 6, ttt.Greedy(), ttt.AlphaBeta(2), seed=0)
+    taken = max([seconds(lambda game=game: ttt.review(game)) for game in games][1:])
+    yield (
+        "the slowest of five reviews of an Othello game",
+        f"{taken:.1f}",
+        f"10, {verdict(taken < 10)}",
+    )
+
+    shown, confirmed = click_on_a_large_board()
+    label = "from a click on 19×19 to the frame that shows its mark, in JupyterLab"
+    yield label, f"{shown:.3f}", f"0.1, {verdict(shown < 0.1)}"
+    yield "and to the frame in which the kernel has confirmed it", f"{confirmed:.3f}", ""
+
+
+# It clicks an empty square, and times the first frame after each of two changes to the page.
+CLICK = """async board => {
+    const cell = board.querySelector('.ttt-open');
+    const frameWith = async (selector) => {
+        while (!cell.querySelector(selector)) await new Promise(requestAnimationFrame);
+        await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+        return (performance.now() - began) / 1000;
+    };
+    const began = performance.now();
+    cell.click();
+    return Promise.all([frameWith('.ttt-piece'), frameWith('.ttt-piece:not(.ttt-ghost)')]);
+}"""
+
+
+def click_on_a_large_board(clicks=20):
+    """Medians, in a game between two people."""
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
+        cell = nbformat.v4.new_code_cell("import ttt; ttt.play(ttt.TicTacToe(19, 19))")
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell], metadata=kernel), f"{folder}/a.ipynb")
+        with browser.jupyter(Path(folder)) as address:
+            chromium = driver.chromium.launch(executable_path=browser.CHROMIUM, args=browser.QUIET)
+            page = chromium.new_page(viewport={"width": 1300, "height": 1000})
+            browser.open_and_run(page, address("lab/tree/a.ipynb"))
+            times = []
+            for _ in range(clicks):
+                page.locator(".ttt-open").first.wait_for()
+                page.wait_for_timeout(300)
+                times.append(page.locator(".ttt-board").evaluate(CLICK))
+    return [statistics.median(each) for each in zip(*times)]

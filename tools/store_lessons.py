@@ -24,8 +24,11 @@ def store(path: Path) -> None:
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
-            if output.get("data", {}).pop(WIDGET, None) and "image/png" not in output.data:
+            data = output.get("data", {})
+            if WIDGET in data or (data and not any(data.values())):  # or a finished progress bar
                 cell.outputs.remove(output)
+            elif "ttt-still" in data.get("text/html", ""):
+                del data["text/html"]
     nbformat.write(notebook, path)
 
 

@@ -15,6 +15,7 @@ from ttt.agents.solver import Perfect, solve
 from ttt.agents.special import Special
 from ttt.arena.audits import audit
 from ttt.arena.matches import match, tournament
+from ttt.arena.reviewing.reviews import review
 from ttt.arena.simulation import simulate
 from ttt.classroom.checker import check
 from ttt.core.intervals import interval
@@ -23,6 +24,7 @@ from ttt.games.declaration import Declaration
 from ttt.games.isolation import Isolation
 from ttt.games.othello import Othello
 from ttt.games.reading import read_games
+from ttt.games.replaying import replay
 from ttt.games.tictactoe import TicTacToe
 from ttt.learning.selfplay import self_play
 from ttt.learning.supervised import train
@@ -32,5 +34,6 @@ __all__ = [
     "CHANCE", "DRAW", "MCTS", "PASS", "AlphaBeta", "Declaration", "Expectimax", "Greedy",
     "Isolation", "Minimax", "MonteCarlo", "Network", "O", "Othello", "Perfect", "Random", "Special",
     "State", "TicTacToe", "X", "audit", "check", "heuristics", "interval", "load_network", "match",
-    "play", "read_games", "self_play", "simulate", "solve", "tournament", "train", "views",
+    "play", "read_games", "replay", "review", "self_play", "simulate", "solve", "tournament",
+    "train", "views",
 ]  # fmt: skip

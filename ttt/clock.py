@@ -8,6 +8,7 @@ _paused_at = 0.0
 _lost = 0.0
 
 watchers: list[Callable[[bool], None]] = []  # told whenever the clock stops (True) or restarts
+compile_watchers: list[Callable[[], None]] = []  # told when it is for more than a look in the cache
 
 
 def now() -> float:

@@ -1,7 +1,8 @@
 """The progress bar of long runs."""
 
+import sys
 import warnings
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ttt.interrupts import uninterrupted
 
@@ -12,11 +13,54 @@ if TYPE_CHECKING:
 def progress(total: int, unit: str, initial: int = 0) -> "tqdm[NoReturn]":
     """A bar that appears after a second, and goes away when the work is done.
 
-    In a notebook it is a widget, and without a terminal it stays silent: nothing reaches stderr,
-    which would cost a student the marks for a graded cell.
+    Without a notebook or a terminal it stays silent. In a notebook nothing reaches stderr, which
+    would cost a student the marks for a graded cell.
     """
-    with uninterrupted():  # making the first bar imports more
-        with warnings.catch_warnings(action="ignore"):
-            from tqdm.auto import tqdm
+    with uninterrupted(), warnings.catch_warnings(action="ignore"):  # the first bar imports more
+        from tqdm import tqdm
 
-        return tqdm(total=total, initial=initial, unit=unit, delay=1, leave=False, disable=None)
+        settings: dict[str, Any] = {"total": total, "initial": initial, "unit": unit}
+        if not _is_in_a_notebook():
+            return tqdm(**settings, delay=1, leave=False, disable=None)
+        return tqdm(
+            **settings,
+            delay=1,
+            leave=False,
+            file=_NotebookLine(),
+            mininterval=0.3,
+            ascii=" █",
+            bar_format="{percentage:3.0f}% |{bar:25}| {n:,} of {total:,} {unit}, {remaining} to go"
+            "{postfix}",
+        )
+
+
+def _is_in_a_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+class _NotebookLine:
+    """A file for tqdm to write to, which shows its latest line under the cell.
+
+    It is plain output, since a widget that is saved with a notebook reopens as an error.
+    """
+
+    def __init__(self) -> None:
+        self._output: Any = None  # IPython's handle on it
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        line = text.strip(
+            "\r\n\x1b[A"
+        ).rstrip()  # tqdm also sends codes to move a terminal's cursor
+        if line and self._output is None:
+            self._output = display({"text/plain": line}, raw=True, display_id=True)
+        elif self._output is not None and (line or " " in text):  # it rubs a bar out with spaces
+            self._output.update({"text/plain": line} if line else NOTHING, raw=True)
+
+    def flush(self) -> None:
+        pass
+
+
+NOTHING = {"text/plain": "", "text/html": ""}

@@ -9,6 +9,8 @@ import sys
 import time
 from contextlib import contextmanager
 
+from tests.helpers import ROOT
+
 NAMES = "chromium", "chromium-browser", "google-chrome"
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 QUIET = "--disable-background-networking", "--disable-component-update", "--disable-sync"
@@ -37,7 +39,7 @@ def jupyter(folder):
     server = subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", *flags],
         cwd=folder,
-        env=os.environ | dict.fromkeys(places, str(settings)),
+        env=os.environ | dict.fromkeys(places, str(settings)) | {"PYTHONPATH": str(ROOT)},
         stderr=subprocess.DEVNULL,
     )
     try:
@@ -58,11 +60,15 @@ def command(page, name, **arguments):
     )
 
 
-def open_and_run(page, address):
+def open_notebook(page, address):
     page.set_default_timeout(90_000)
     page.goto(address)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
     page.locator(".jp-Cell").first.wait_for()
+
+
+def open_and_run(page, address):
+    open_notebook(page, address)
     command(page, "notebook:run-all-cells")

@@ -1,49 +1,62 @@
-import io
-import wave
+"""The board's Python side. test_browser.py has what it looks like."""
+
+import json
 
 import pytest
 
 import ttt
 from tests.helpers import Row
-from ttt.__main__ import main
-from ttt.playing import opponents, sounds
-from ttt.views import search_steps, steps, visit_tree
+from tests.playing.front_end import menu, moves_listed, send
+from ttt.playing import opponents
 
 
 def first_free(state):
     return state.moves()[0]
 
 
-def button(board, label):
-    return next(w for w in board.children[-2].children if w.description == label)
-
-
-def test_a_whole_game_with_a_double_click_and_an_undo():
+def test_a_whole_game_with_no_front_end():
     board = ttt.play(ttt.TicTacToe(), o=first_free)
-    squares = board._squares.buttons
-    squares[1, 1].click()
+    board.move("b2")
     assert "first_free played a1 in" in board.message
-    squares[1, 1].click()
+    board.move((1, 1))
     assert board.state == ttt.TicTacToe.from_text("O.. .X. ...") and "b2 is taken" in board.message
-    button(board, "Undo").click()
-    assert board.state == ttt.TicTacToe() and not squares[1, 1].description.strip()
+    assert send(board, "undo")["frames"][-1]["changes"] == [] and board.state == ttt.TicTacToe()
     for move in ("a3", " B 3 ", (2, 2)):
         board.move(move)
-    assert "You win" in board._headline.value
-    assert [at for at in squares if "ttt-line" in squares[at]._dom_classes] == [
-        (2, 0),
-        (2, 1),
-        (2, 2),
-    ]
-    assert bytes(board._audio.value).startswith(b"RIFF")
-    button(board, "New game").click()
+    end = board.view["frames"][-1]
+    assert (board.view["verdict"], end["line"]) == ("You win!", [6, 7, 8])
+    assert board.game == ttt.replay(ttt.TicTacToe(), "a3 a1 b3 b1 c3")
+    assert type(board.game) is type(ttt.simulate(ttt.TicTacToe(), 1)[0])
+    send(board, "new")
     assert board.state == ttt.TicTacToe()
+
+
+def test_the_front_end_asks_for_each_reply_and_a_program_need_not():
+    board = ttt.play(ttt.TicTacToe(), x=first_free)
+    assert board.view["waiting"] and not moves_listed(board)
+    assert board.state == ttt.TicTacToe().play("a1")
+    assert send(board, "move", text="b2")["waiting"] and moves_listed(board) == ["a1", "b2"]
+    assert not send(board, "step")["waiting"] and moves_listed(board) == ["a1", "b2", "b1"]
+
+
+@pytest.mark.parametrize("action", ["move", "undo", "step"])
+def test_a_message_from_an_earlier_position_is_dropped(action):
+    board = ttt.play(ttt.TicTacToe(), o=first_free)
+    earlier = board.view["version"]
+    board.move("b2")
+    view = send(board, action, text="c3", version=earlier, id="late")
+    assert moves_listed(board) == ["b2", "a1"] and (view["handled"], view["problem"]) == (
+        "late",
+        "",
+    )
+    send(board, "new", version=earlier)
+    assert not moves_listed(board)
 
 
 @pytest.mark.parametrize(
     ("agent", "why"),
     [
-        (lambda s: eval("<b>"), "SyntaxError"),
+        (lambda s: eval("<b>"), "Your agent raised SyntaxError"),
         (lambda s: "b2", "illegal move"),
         (lambda s: "<b>", "not a move"),
     ],
@@ -51,29 +64,81 @@ def test_a_whole_game_with_a_double_click_and_an_undo():
 def test_a_failing_agent_leaves_the_game_intact(agent, why):
     board = ttt.play(ttt.TicTacToe(), o=agent)
     board.move("b2")
-    assert (
-        why in board.message
-        and "<b>" not in board._notes.value
-        and "<lambda>" not in board._notes.value
-    )
+    assert why in board.message and why in board.view["problem"]
     board.move("a1")
     assert board.state == ttt.TicTacToe().play("b2")
 
 
-def test_two_agents_step_or_play_out():
-    board = ttt.play(ttt.Isolation(), ttt.Random(), ttt.AlphaBeta(2))
-    button(board, "Step").click()
-    assert board.state.player == ttt.O
-    button(board, "Play out").click()
-    assert board.state.over
+def test_a_fault_in_a_students_game_is_shown_and_loses_nothing():
+    class Faulty(Row):
+        def play(self, move):
+            return Faulty(super().play(move).cells, 3 - self.player)
 
+        @property
+        def winner(self):
+            return 1 / 0 if self.cells[0] and self.cells[2] else None
 
-def test_scores_and_mute():
-    board = ttt.play(ttt.TicTacToe.from_text("XX. OO. ..."), o=ttt.AlphaBeta())
-    button(board, "Show scores").value = button(board, "Mute").value = True
-    assert board._squares.buttons[0, 2].description == "win 1"
+    board = ttt.play(Faulty())
+    board.move("a1")
     board.move("c1")
-    assert not board._audio.value
+    assert "ZeroDivisionError" in board.message
+    assert board.state.cells == (1, 0, 0, 0, 0, 0) and "ZeroDivisionError" in board.view["problem"]
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "reason"),
+    [
+        (
+            ttt.TicTacToe(reverse=True),
+            "a1 a2 b1 b2 c1",
+            "X made a line, and in reverse play that loses.",
+        ),
+        (
+            ttt.TicTacToe(),
+            "a1 b2 c3 b1 b3 a3 c1 c2 a2",
+            "The board is full, and nobody has 3 in a row.",
+        ),
+        (ttt.Isolation(3), "b2 a1", "X's knight has no free square to jump to."),
+        (
+            ttt.Othello(),
+            "e6f4e3f6g5d6e7f5c5",
+            "Neither side can move, and Black has 13 discs to 0.",
+        ),
+    ],
+)
+def test_a_pasted_game_is_loaded_and_its_result_has_a_reason(start, moves, reason):
+    board = ttt.play(start)
+    assert send(board, "load", text=moves)["frames"][-1]["reason"] == reason
+    game = board.game
+    assert "were not loaded: ply 1" in send(board, "load", text="z9 a1")["problem"]
+    assert board.game == game
+    send(board, "branch", ply=1)
+    assert board.state == game.states[1]
+
+
+def test_each_player_has_a_plain_name_and_says_what_it_did():
+    board = ttt.play(ttt.TicTacToe(), ttt.load_network("tictactoe-selfplay"), ttt.AlphaBeta(2))
+    assert board.view["names"] == {1: "Network (self-play)", 2: "Alpha-beta (depth 2)"}
+    send(board, "step")
+    effort = send(board, "step")["frames"][-1]["effort"]
+    assert " · depth 2 · " in effort and effort.endswith(" nodes")
+
+
+@pytest.mark.parametrize(
+    ("agent", "legend", "best"),
+    [
+        (ttt.AlphaBeta(), "value after looking ahead", "wins in 1"),
+        (ttt.Perfect(), "result with perfect play", "win"),
+        (ttt.MCTS(500), "share of visits", "%"),
+        (ttt.load_network("tictactoe-selfplay"), "expected result", "1"),
+    ],
+)
+def test_scores_say_what_they_are(agent, legend, best):
+    board = ttt.play(ttt.TicTacToe.from_text("XX. OO. ..."), o=agent)
+    scores = send(board, "scores")["scores"]
+    assert legend in scores["legend"] and len(scores["cells"]) == 5
+    assert scores["best"][0]["name"] == "c1" and scores["best"][0]["full"].endswith(best)
+    assert send(board, "move", text="c2")["scores"] is None
 
 
 def test_a_forced_pass_is_made_and_announced():
@@ -82,8 +147,19 @@ def test_a_forced_pass_is_made_and_announced():
     board = ttt.play(game.states[ply - 1])
     board.move(game.moves[ply - 1])
     assert board.state == game.states[ply + 1] and "passes" in board.message
-    button(board, "Undo").click()
+    assert "passes" in board.view["frames"][-1]["notice"]
+    send(board, "undo")
     assert board.state == game.states[ply - 1]
+
+
+def test_a_review_is_shown_until_the_game_changes():
+    board = ttt.play(ttt.TicTacToe())
+    send(board, "load", text="b2 b1 a1 c3 a3 c1 a2")
+    review = json.loads(json.dumps(send(board, "review")))["review"]
+    [mistake] = review["mistakes"]
+    assert (mistake["ply"], mistake["played"], review["values"][:3]) == (1, [1], [0, 0, 1])
+    assert mistake["better"][0] in (0, 2, 6, 8) and mistake["line"][-1]["status"] == "X wins"
+    assert send(board, "undo")["review"] is None
 
 
 def test_a_students_game_is_protected_from_illegal_moves():
@@ -107,16 +183,26 @@ def test_a_click_finds_the_numbered_move_that_marks_its_square():
     assert board.state.cells == (1, 2, 0, 0, 1, 0)
 
 
-def test_the_menu():
+def test_the_menu_says_when_it_replaces_a_player():
     board = ttt.play()
-    board._rival.value = "minimax"
-    board._size.value = 7
-    assert board._rival.value == "minimax-limited" and "cannot finish" in board._remark.value
-    board._reverse.value, board._side.value, board._starts.value = True, ttt.O, False
+    assert "cannot finish" not in send(board, "menu", name="x", value="minimax")["menu"]["remark"]
+    remark = send(board, "menu", name="size", value=7)["menu"]["remark"]
+    assert "cannot finish" in remark and "Network (self-play) cannot play this game" in remark
+    assert (menu(board)["x"], menu(board)["o"]) == ("minimax-limited", "alphabeta-limited")
+    send(board, "menu", name="reverse", value=True)
+    send(board, "menu", name="first", value=ttt.O)
     assert (board.state.k, board.state.reverse, board.state.player) == (4, True, ttt.O)
     for game, kind in (("isolation", ttt.Isolation), ("othello", ttt.Othello)):
-        board._game.value = game
-        assert isinstance(board.state, kind) and board.state.player == ttt.O
+        send(board, "menu", name="game", value=game)
+        assert board.state == kind() and list(menu(board)) == ["game", "size", "x", "o"]
+
+
+def test_a_new_player_takes_over_the_game_as_it_stands():
+    board = ttt.play()
+    board.move("b2")
+    game = board.game
+    assert send(board, "menu", name="o", value="person")["people"] == [ttt.X, ttt.O]
+    assert board.game == game and len(game.moves) == 2
 
 
 @pytest.mark.parametrize(
@@ -130,56 +216,3 @@ def test_every_opponent_on_offer_plays(state):
             opponents.opponent_for(opponents.feasible(name, state)[0], state)(state)
             in state.moves()
         )
-
-
-def test_sounds_are_short_wav_files():
-    for name in sounds.NOTES:
-        with wave.open(io.BytesIO(sounds.sound(name))) as file:
-            assert 0.03 < file.getnframes() / file.getframerate() < 1
-
-
-def test_trees_and_sliders():
-    state = ttt.TicTacToe.from_text("..X XOO O.X")
-    assert len(search_steps(state)) < len(search_steps(state, prune=False))
-    assert visit_tree(ttt.MCTS(50).tree(Row()))._repr_png_()
-    slider = steps(ttt.simulate(ttt.Othello(), 1)[0])
-    last = bytes(slider._image.value)
-    slider.slider.value = 0
-    assert bytes(slider._image.value) != last
-
-
-@pytest.mark.parametrize(
-    ("flags", "typed", "status", "said"),
-    [
-        (
-            "--opponent person",
-            "A1\nb1\n\na1\nzz\na2\nb2\nundo\nb2\na3\n",
-            0,
-            "The line is a1, a2 and a3",
-        ),
-        ("--opponent minimax --size 5", "", 0, "limited minimax plays instead"),
-        ("--game Othello --size 4 --x greedy --o random", "", 0, "Black "),
-        (
-            "--game isolation --side o --opponent random",
-            "moves\nscores\nquit\n",
-            0,
-            "Random played",
-        ),
-        ("--size 2", "", 2, "size must be"),
-        ("--game othello --k 3", "", 2, "--k is for tic-tac-toe"),
-        ("--game isolation --opponent greedy", "", 2, "cannot play this game"),
-        ("--opponent nobody", "", 2, "neither a file nor"),
-    ],
-)
-def test_the_terminal(flags, typed, status, said, monkeypatch, capsys):
-    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-    assert main(["play", *flags.split()]) == status
-    assert said in "".join(capsys.readouterr())
-
-
-def test_ctrl_c_in_the_terminal(monkeypatch):
-    def interrupted(prompt):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("builtins.input", interrupted)
-    assert main(["play"]) == 0

@@ -7,8 +7,9 @@ import shutil
 import pytest
 
 import ttt
-from tests.helpers import ROOT
+from tests.helpers import ROOT, Row
 from tests.own_games import ConnectFour, Mancala, Nim, Pig
+from tests.playing.front_end import buttons, send
 from ttt.__main__ import main
 
 
@@ -17,18 +18,24 @@ def game_file(tmp_path):
     return shutil.copy(ROOT / "tests/own_games.py", tmp_path / "this_years_games.py")
 
 
-def buttons(board):
-    return {button.description: button for button in board._move_buttons.children}
-
-
 def test_a_game_with_no_board_gets_its_text_and_a_button_for_each_move():
     board = ttt.play(Nim((1, 2)), None, ttt.Perfect())
-    assert "heap 1: ||" in board._text.value
+    assert "heap 1: ||" in board.view["frames"][0]["text"]
     assert list(buttons(board)) == ["(0, 1)", "(1, 1)", "(1, 2)"]
-    buttons(board)["(1, 1)"].click()
-    assert sum(board.state.heaps) == 1 and "Perfect() played (" in board.message
+    send(board, "button", index=buttons(board)["(1, 1)"])
+    send(board, "step")
+    assert sum(board.state.heaps) == 1 and "Perfect player played (" in board.message
     board.move("b1" if board.state.heaps[0] else "b2")
     assert "cannot be played; the legal moves are (" in board.message
+
+
+def test_a_click_anywhere_in_a_column_drops_there():
+    board = ttt.play(ConnectFour())
+    for square in ("b1", "b4", "b3", "b1"):
+        board.move(square)
+    assert board.game.moves == (1, 1, 1, 1)
+    assert {cell % 5 for cell in board.view["choices"]["landings"]} == {0, 2, 3, 4}
+    assert not ttt.play(Row()).view["layout"]["drops"]
 
 
 def test_a_person_gets_their_extra_turn():

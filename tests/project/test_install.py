@@ -18,6 +18,7 @@ for name in ("tictactoe-random", "tictactoe-selfplay", "othello-selfplay"):
     network = ttt.load_network(name)
     assert network(network.game) in network.game.moves()
 assert ttt.heuristics.phased(ttt.Othello(), ttt.X) == 0
+assert "class Grid" in ttt.play()._esm and ".ttt-cell" in ttt.play()._css
 """
 KERNELS = """
 import ttt

@@ -1,6 +1,9 @@
 import pytest
 
 import ttt
+from tests.helpers import Row
+from ttt.views import search_steps, steps, visit_tree
+from ttt.views.heat import heat
 
 
 def test_only_a_share_with_its_interval_is_written_as_one():
@@ -15,3 +18,30 @@ def test_source_lists_the_real_functions():
     assert listing.startswith("def aggressive(") and "len(own) - len(theirs) ** 2" in listing
     with pytest.raises(ValueError, match="minimax, alphabeta"):
         ttt.views.source("solve")
+
+
+def test_trees_and_sliders():
+    state = ttt.TicTacToe.from_text("..X XOO O.X")
+    assert len(search_steps(state)) < len(search_steps(state, prune=False))
+    assert visit_tree(ttt.MCTS(50).tree(Row()))._repr_png_()
+    slider = steps(ttt.simulate(ttt.Othello(), 1)[0])
+    last = bytes(slider._image.value)
+    slider.slider.value = 0
+    assert bytes(slider._image.value) != last
+
+
+def test_a_title_may_hold_any_european_letter():
+    def drawn(title):
+        return ttt.views.picture(ttt.TicTacToe(), title=title).image.tobytes()
+
+    # A font that lacked these would draw the same box for each.
+    assert len({drawn(letter) for letter in "×é−αЖł"}) == 6
+
+
+def test_scores_that_hardly_differ_get_the_same_shade():
+    def shades(*scores):
+        return [each.shade for each in heat(dict(enumerate(scores))).values()]
+
+    assert shades(0.01, -0.01) == shades(1000, 1001) == shades(0.5, 0.5) == [3, 3]
+    assert shades(-1, 0, 1) == shades(-40, 0, 40) == [0, 3, 6]
+    assert shades(*[0.004] * 225, 0.1)[-2:] == [0, 6]  # shares of visits, on a large board

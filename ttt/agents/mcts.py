@@ -38,7 +38,7 @@ class MCTS(Scorer):
 
     def scores(self, state: State) -> dict[Move, float]:
         """Each move's share of the simulations."""
-        tried, _ = self._root_moves(state)
+        tried, _ = self.root_moves(state)
         total = sum(each.visits for each in tried.values())
         return {
             move: tried[move].visits / total if move in tried else 0.0 for move in state.moves()
@@ -46,7 +46,7 @@ class MCTS(Scorer):
 
     def search(self, state: State) -> SearchResult:
         """The value is the move's mean result, and the nodes are the simulations."""
-        tried, depth = self._root_moves(state)
+        tried, depth = self.root_moves(state)
         visits = {move: each.visits for move, each in tried.items()}
         move = random.choice(best_moves(visits))
         return SearchResult(move, tried[move].mean, sum(visits.values()), depth)
@@ -69,7 +69,7 @@ class MCTS(Scorer):
 
         return result_for_x
 
-    def _root_moves(self, state: State) -> tuple[dict[Move, MoveVisits], int]:
+    def root_moves(self, state: State) -> tuple[dict[Move, MoveVisits], int]:
         """What was found for each move that was tried, and the depth of the tree."""
         require_turn(state)
         deadline = deadline_in(self.seconds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -76,9 +76,10 @@ class Plan(NamedTuple):
 class Look(Generic[Game]):
     """How a board is drawn."""
 
-    discs: bool = False  # black and white discs on felt, in place of X and O
+    pieces: Literal["marks", "discs", "knights"] = "marks"  # marks are X and O
     hints: bool = False  # are the legal moves marked? It helps where they are hard to see
     winning_line: Callable[[Game], Sequence[Square]] = lambda state: ()
+    ending: Callable[[Game], str] = lambda state: ""  # why a finished game ended as it did
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -68,6 +68,22 @@ def squares_by_move(state: State) -> dict[Move, list[Square]]:
     return squares
 
 
+def drops_down_columns(state: State) -> bool:
+    """Does each move put a mark at the foot of a column of its own, as in Connect Four?"""
+    marks = marks_of(state)
+    is_declared = declaration_of(state).move_squares or declaration_of(state).look.hints
+    if marks is None or is_declared or state.over:
+        return False
+    landings = [square for squares in squares_by_move(state).values() for square in squares]
+    columns = {col for _, col in landings}
+    if not len(landings) == len(columns) == len(state.moves()):
+        return False
+    for row, col in landings:
+        if marks[: row + 1, col].any() or not marks[row + 1 :, col].all():
+            return False
+    return any(row > 0 for row, _ in landings)  # with room above, which is no move
+
+
 def _as_squares(declared: Iterable[Square]) -> list[Square]:
     try:
         return [(int(row), int(col)) for row, col in declared]
@@ -111,8 +127,8 @@ def _holds_an_array(move: object) -> bool:
     return any(getattr(part, "ndim", 0) for part in parts)
 
 
-def typed_move(state: State, typed: object) -> Move:
-    """The legal move that a person means, by its name or by one of its squares."""
+def typed_move(state: State, typed: object, by_column: bool = False) -> Move:
+    """The legal move that a person means: by its name, its square or, `by_column`, its column."""
     if not isinstance(typed, str):
         with suppress(ValueError):
             return legal_move(state, typed)
@@ -127,7 +143,10 @@ def typed_move(state: State, typed: object) -> Move:
     fitting = []
     with suppress(ValueError):
         square = read_move(typed)
-        fitting = [move for move, squares in squares_by_move(state).items() if square in squares]
+        for move, squares in squares_by_move(state).items():
+            is_in_column = by_column and is_pair(square) and square[1] in [c for _, c in squares]
+            if square in squares or is_in_column:
+                fitting.append(move)
         if len(fitting) == 1:
             return fitting[0]
     if len(fitting) > 1:

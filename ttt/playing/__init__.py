@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from ttt.core.state import Agent, State
 from ttt.games.tictactoe import TicTacToe
 from ttt.interrupts import uninterrupted
+from ttt.playing.session import GameSession
 
 if TYPE_CHECKING:
     from ttt.playing.board import Board
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
 def play(state: State | None = None, x: Agent | None = None, o: Agent | None = None) -> "Board":
     """A board to play on. None is a person. With no arguments at all, it comes with a menu.
 
-    `board.state` is the position, and `board.move("b2")` does what a click does.
+    `board.state` is the position, `board.game` is the game so far, and `board.move("b2")` does what
+    a click does.
     """
     with uninterrupted():
         from ttt.playing.board import Board
@@ -21,4 +23,4 @@ def play(state: State | None = None, x: Agent | None = None, o: Agent | None = N
 
     if state is None and x is None and o is None:
         return MenuBoard()
-    return Board(TicTacToe() if state is None else state, x, o)
+    return Board(GameSession(TicTacToe() if state is None else state, x, o))

@@ -1,166 +1,245 @@
-"""The board in a notebook: the grid, what it says, and its controls."""
+"""The board in a notebook. The rules and the agents are here; `web/` draws and paces the game.
 
-import warnings
-from collections.abc import Callable
-from html import escape
+The two sides keep to a small protocol. We publish all that there is to show in one trait, `view`.
+The front end sends one message at a time, each an `action`, and asks for every agent's move itself,
+so nothing here needs a thread or a timer. A message may wait while the kernel is busy, so each
+carries the `version` of the game that it was made in, and one that has been overtaken is dropped.
+"""
 
-import ipywidgets as widgets
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-from ttt.core.state import Agent, Move, State, X
-from ttt.games.moves import moves_without_a_square
-from ttt.games.survey import drawn_marks
-from ttt.playing.move_buttons import MoveButtons
-from ttt.playing.session import GameSession
-from ttt.playing.sounds import sound
-from ttt.playing.squares import Squares
-from ttt.views.heat import heat_map
+import anywidget
+import traitlets
+
+from ttt import clock
+from ttt.arena.reviewing.reviews import review_with_progress
+from ttt.core.state import Move, State
+from ttt.games.records import Game
+from ttt.games.replaying import replay
+from ttt.playing import scenes
+from ttt.playing.scenes import Data
+from ttt.playing.session import GameSession, Ply
 from ttt.views.pictures import Picture, picture
-from ttt.views.widgets import Pictured
+from ttt.views.widgets import Still
+
+Message = Mapping[str, Any]  # JSON from the front end
+
+WEB = Path(__file__).parent / "web"
+ABOUT_ONE_POSITION = "move", "button", "step", "undo", "branch", "scores", "review"
 
 
-class Board(Pictured):
-    """Agents reply inside the click's own callback, so later clicks queue up and meet the reply."""
+def _script() -> str:
+    """A widget has one module, so ours are joined, less their imports of each other."""
+    sources = [path.read_text(encoding="utf-8") for path in sorted(WEB.glob("*.js"))]
+    return re.sub(r'(?m)^import \{[^}]*\} from "\./\w+\.js";\n', "", "\n".join(sources))
 
-    def __init__(self, state: State, x: Agent | None, o: Agent | None) -> None:
+
+class Board(anywidget.AnyWidget):
+    _esm = _script()
+    _css = (WEB / "board.css").read_text(encoding="utf-8")
+    view = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, session: GameSession) -> None:
         super().__init__()
-        self._headline, self._notes = widgets.HTML(), widgets.HTML()
-        self._squares: Squares | None = None
-        self._text = widgets.HTML()  # in place of the squares, for a game that has none
-        self._move_buttons = MoveButtons(self.move)
-        self._holder = widgets.VBox()
-        self._audio = widgets.Audio(
-            format="wav", loop=False, controls=False, layout={"height": "0"}
-        )
-        self._sounds = 0
-
-        self._typed = widgets.Text(placeholder="or type a move: b2", layout={"width": "150px"})
-        with warnings.catch_warnings(action="ignore"):  # what replaces it fires on losing focus too
-            self._typed.on_submit(self._submit)
-        self._heat = widgets.Checkbox(False, description="Show scores", indent=False)
-        self._mute = widgets.Checkbox(False, description="Mute", indent=False)
-        self._heat.layout.width = self._mute.layout.width = "auto"
-        self._heat.observe(lambda _: self._act(lambda: None), "value")
-        self._step = self._button("Step", lambda: self._advance(most=1))
-        self._finish = self._button("Play out", self._advance)
-        new, undo = self._button("New game", self._restart), self._button("Undo", self._undo)
-        controls = [new, undo, self._step, self._finish, self._typed, self._heat, self._mute]
-        row = widgets.HBox(controls).add_class("ttt-wrap")
-        self.children = self._headline, self._holder, self._notes, row, self._audio
-        self.add_class("ttt-board")
-        self._seat(GameSession(state, x, o))
+        self._still = Still()
+        self._version = 0
+        self._handled: object = None  # the front end's name for its last message
+        self._seat(session)
+        self._publish()
+        self.on_msg(lambda _, message, buffers: self._receive(message))
 
     @property
     def state(self) -> State:
+        self._let_an_agent_start()
         return self._session.state
 
     @property
+    def game(self) -> Game:
+        """The game so far, as `ttt.review` takes it."""
+        self._let_an_agent_start()
+        return self._session.game
+
+    @property
     def message(self) -> str:
-        """What the board says under the grid."""
+        """What has happened since a person last moved, or why their move was refused."""
+        self._let_an_agent_start()
         return " ".join(self._session.notes)
 
     def move(self, move: Move) -> None:
         """What a click does: make the move and get the agent's reply, or show why not."""
-
-        def attempt() -> None:
-            made = self._session.move(move)
-            if made:
+        self._let_an_agent_start()
+        with self._showing_what_happens():
+            if self._person_moves(move):
                 self._reply()
-            self._sound(made)
 
-        self._act(attempt)
+    def _let_an_agent_start(self) -> None:
+        """A board appears at once, and its front end asks for the first move. A program may not."""
+        if self._version == 0 and self._session.people and self._session.waiting:
+            with self._showing_what_happens():
+                self._reply()
+
+    def _reply(self) -> None:
+        while self._session.people and self._session.waiting and not self._problem:
+            self._step()
 
     def _seat(self, session: GameSession) -> None:
         self._session = session
-        marks = drawn_marks(session.state)
-        if marks is None:
-            self._squares = None
-        elif self._squares is None or self._squares.shape != marks.shape:
-            self._squares = Squares((marks.shape[0], marks.shape[1]), self.move)
-        self._holder.children = [self._squares or self._text, self._move_buttons]
-        self._act(self._reply)
+        self._problem = ""  # why the last thing that was tried did not happen
+        self._layout = scenes.layout(session)
+        self._frames = [scenes.frame(None, None, session.start)]
+        self._framed: list[Ply] = []
+        self._scores: Data | None = None
+        self._review: Data | None = None
 
-    def _button(self, label: str, action: Callable[[], None]) -> widgets.Button:
-        button = widgets.Button(description=label, layout={"width": "auto"})
-        button.on_click(lambda _: self._act(action))
-        return button
+    # What the front end may ask for.
 
-    def _act(self, action: Callable[[], None]) -> None:
-        """Run a callback. An exception in one would vanish, so it goes on the board instead."""
-        try:
-            action()
-            self._show(self._scores())
-            return
-        except KeyboardInterrupt:
-            self._session.notes.append("Stopped.")
-        except Exception as error:
-            self._session.notes.append(f"{type(error).__name__}: {error}")
-        self._show({})
+    def _receive(self, message: Message) -> None:
+        action = message.get("action")
+        if action == "still":
+            return self._still.update(self._picture())
+        self.send({"event": "heard"})
+        self._handled = message.get("id")
+        if action in ABOUT_ONE_POSITION and message.get("version") != self._version:
+            return self._publish()
+        with self._showing_what_happens(), self._announcing_the_compiler():
+            self._actions(message)[str(action)]()
 
-    def _submit(self, _: widgets.Text) -> None:
-        text, self._typed.value = self._typed.value, ""
-        if text.strip():
-            self.move(text)
+    def _actions(self, message: Message) -> dict[str, Callable[[], object]]:
+        session = self._session
+        return {
+            "move": lambda: self._person_moves(message["text"]),
+            "button": lambda: self._person_moves(list(session.state.moves())[message["index"]]),
+            "step": self._step,
+            "undo": self._undo,
+            "branch": lambda: session.go_back_to(message["ply"]),
+            "new": lambda: session.go_back_to(0),
+            "load": lambda: self._load(message["text"]),
+            "scores": self._find_scores,
+            "review": self._find_review,
+        }
 
-    def _restart(self) -> None:
-        self._session.restart()
-        self._reply()
+    def _person_moves(self, move: Move) -> bool:
+        made = self._session.move(move)
+        if not made:
+            self._problem = self._session.notes[-1]
+        return made
+
+    def _step(self) -> None:
+        session = self._session
+        if not session.people:
+            session.notes = []
+        if session.waiting and not session.step():
+            self._problem = session.notes[-1]
 
     def _undo(self) -> None:
         self._session.undo()
+        self._problem = " ".join(self._session.notes)
 
-    def _reply(self) -> None:
-        """Agents answer a person at once. Between two agents, the buttons set the pace."""
-        while self._session.people and self._session.waiting:
-            self._show({}, thinking=True)
-            if not self._session.step():
-                break
+    def _load(self, text: str) -> None:
+        try:
+            self._session.load(replay(self._session.start, text))
+        except ValueError as error:
+            self._problem = f"Those moves were not loaded: {error}."
 
-    def _advance(self, most: int = 10_000) -> None:
-        made = True
-        while made and most and self._session.waiting:
-            self._show({}, thinking=True)
-            self._session.notes = []
-            made, most = self._session.step(), most - 1
-        if made:
-            self._reply()
-        self._sound(made)
+    def _find_scores(self) -> None:
+        self._scores = {"legend": "", "cells": [], "best": []}  # so that a failure is not repeated
+        self._scores = scenes.scores(self._session)
 
-    def _scores(self) -> dict[Move, float]:
-        return self._session.scores() if self._heat.value else {}
+    def _find_review(self) -> None:
+        game, done = self._session.game, 0
 
-    def _show_position(self, scores: dict[Move, float]) -> None:
-        state, waiting = self.state, self._session.waiting
-        without_squares = [] if waiting else list(state.moves())
-        if self._squares is None:
-            self._text.value = f'<pre style="line-height: 1.3">{escape(str(state))}</pre>'
-        else:
-            self._squares.show(state, heat_map(state, scores).on_squares, hints=not waiting)
-            without_squares = [] if waiting else moves_without_a_square(state)
-        self._move_buttons.show(state, without_squares, scores)
+        def tick() -> None:
+            nonlocal done
+            done += 1
+            self.send({"event": "progress", "share": done / len(game.states)})
 
-    def _show(self, scores: dict[Move, float], thinking: bool = False) -> None:
+        self._review = scenes.review(review_with_progress(game, None, tick))
+
+    # Showing it.
+
+    @contextmanager
+    def _showing_what_happens(self) -> Iterator[None]:
+        """An exception in a callback would vanish, so it goes on the board instead."""
+        self._problem = ""
+        try:
+            yield
+        except (Exception, KeyboardInterrupt) as error:
+            stopped = isinstance(error, KeyboardInterrupt)
+            self._problem = "Stopped." if stopped else f"{type(error).__name__}: {error}"
+            self._session.notes.append(self._problem)
+        self._version += 1
+        self._publish()
+
+    @contextmanager
+    def _announcing_the_compiler(self) -> Iterator[None]:
+        def announce() -> None:
+            clock.compile_watchers.remove(announce)
+            self.send({"event": "compiling"})
+
+        clock.compile_watchers.append(announce)
+        try:
+            yield
+        finally:
+            if announce in clock.compile_watchers:
+                clock.compile_watchers.remove(announce)
+
+    def _publish(self) -> None:
         session = self._session
-        self._show_position(scores)
-        headline = escape(session.headline()) + " is thinking…" * thinking
-        self._headline.value = f'<b role="status">{headline}</b>'
-        self._notes.value = (
-            f'<div role="status" style="min-height: 2em">{escape(self.message)}</div>'
-        )
-        # Step also gives an agent that has failed another try.
-        stalled = session.waiting and not thinking
-        self._step.layout.display = None if stalled or not session.people else "none"
-        self._finish.layout.display = "none" if session.people else None
-        self._typed.layout.display = None if session.people else "none"
+        try:
+            self._bring_frames_up_to_date()
+            choices = scenes.choices(session)
+            waiting, verdict = session.waiting, session.verdict() if session.state.over else ""
+        except Exception as error:  # a fault in a student's game, in the position just reached
+            self._problem = f"{type(error).__name__}: {error}"
+            if not session.plies:
+                raise
+            session.go_back_to(len(session.plies) - 1)
+            session.notes.append(self._problem)
+            return self._publish()
+        self.view = {
+            "version": self._version,
+            "handled": self._handled,
+            "hidingStyle": self._still.hiding_style,
+            "layout": self._layout,
+            "names": dict(session.names),
+            "people": session.people,
+            "frames": list(self._frames),
+            "waiting": waiting,
+            "verdict": verdict,
+            "problem": self._problem,
+            "choices": choices,
+            "scores": self._scores,
+            "review": self._review,
+            "menu": self._menu(),
+        }
 
-    def _sound(self, made: bool) -> None:
-        state, people = self.state, self._session.people
-        name = "move" if made else "wrong"
-        if made and state.over:
-            result = state.utility(people[0] if len(people) == 1 else state.winner or X)
-            name = {1: "win", 0: "draw", -1: "loss"}[result]
-        if not self._mute.value:
-            self._sounds += 1
-            self._audio.value = sound(name, padding=self._sounds % 2)
+    def _bring_frames_up_to_date(self) -> None:
+        plies, kept = self._session.plies, 0
+        while kept < min(len(plies), len(self._framed)) and plies[kept] is self._framed[kept]:
+            kept += 1
+        if not kept == len(plies) == len(self._framed):
+            self._scores = self._review = None
+        del self._framed[kept:], self._frames[kept + 1 :]
+        for ply in plies[kept:]:
+            before = self._session.state_at(len(self._framed))
+            self._frames.append(scenes.frame(before, ply.move, ply.after, ply.effort))
+            self._framed.append(ply)
 
-    def _still(self) -> Picture:
-        return picture(self.state, title=self._session.headline())
+    def _menu(self) -> Data | None:
+        return None
+
+    def _picture(self) -> Picture:
+        state = self._session.state
+        again = " again" if state.over else ""
+        result = f"{self._session.headline().partition('.')[0]}\n" if state.over else ""
+        return picture(state, title=f"{result}Run this cell to play{again}.")
+
+    def _ipython_display_(self) -> None:
+        self._still.show_with(self, self._picture())
+
+    def __repr__(self) -> str:
+        return f"<a board: {self._session.headline()}>"

@@ -1,14 +1,16 @@
 """The same game in a terminal."""
 
+from ttt.arena.reviewing.reviews import review
 from ttt.formats.boards import write_board
 from ttt.formats.moves import is_pair, listed
 from ttt.games.moves import listed_moves, move_names, moves_are_squares
 from ttt.games.registry import declaration_of
 from ttt.games.survey import drawn_marks
+from ttt.playing.descriptions import meaning_of_scores
 from ttt.playing.session import GameSession
 from ttt.views.heat import heat
 
-COMMANDS = "or moves, scores, undo, new or quit."
+COMMANDS = "or moves, scores, undo, review, new or quit."
 
 
 def run(session: GameSession) -> int:
@@ -32,19 +34,28 @@ def run(session: GameSession) -> int:
             line = declaration_of(state).look.winning_line(state)
             if line:
                 print(f"The line is {listed(line, most=40)}.")
+            print(f"The moves were: {session.game}")
+            asked = session.people and _read("Review the game? (y/n) ")
+            if asked and asked.lower() in ("y", "yes", "r", "review"):
+                print(review(session.game))
             return 0
         if session.waiting:
             if not session.step():
                 print(*session.notes)
                 return 1
             continue
-        try:
-            typed = input("> ").strip()
-        except EOFError:
-            print()
+        typed = _read("> ")
+        if typed is None or not _obey(session, typed, help_text):
             return 0
-        if not _obey(session, typed, help_text):
-            return 0
+
+
+def _read(prompt: str) -> str | None:
+    """None means that the input has ended."""
+    try:
+        return input(prompt).strip()
+    except EOFError:
+        print()
+        return None
 
 
 def _obey(session: GameSession, typed: str, help_text: str) -> bool:
@@ -57,14 +68,19 @@ def _obey(session: GameSession, typed: str, help_text: str) -> bool:
     elif word in ("undo", "u"):
         session.undo()
     elif word == "new":
-        session.restart()
+        session.go_back_to(0)
+    elif word == "review":
+        print(review(session.game))
     elif word == "moves":
         print(listed_moves(state, state.moves(), most=400))
     elif word == "scores":
-        heats = heat(session.scores())
-        if heats:
+        scorer, heats = session.scorer(), heat(session.scores())
+        if scorer is not None:
             named = zip(move_names(state, heats), heats.values())
+            print(f"Scores from {scorer[0]}: {meaning_of_scores(scorer[1], state)}")
             print(", ".join(f"{name}: {each.label}" for name, each in named))
+        else:
+            print("No player here gives scores to show.")
     elif word in ("", "help", "?"):
         print(help_text)
     else:

@@ -1,90 +1,114 @@
-"""A board with a menu above it. Every change starts a new game."""
+"""A board with a menu above it."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-import ipywidgets as widgets
-
-from ttt.core.state import O, X, opponent
+from ttt.core.state import O, State, X
 from ttt.games.registry import BUILT_IN, built_in_games
 from ttt.playing import opponents
-from ttt.playing.board import Board
+from ttt.playing.board import Board, Message
+from ttt.playing.scenes import Data
 from ttt.playing.session import GameSession
 
-Options = Sequence[tuple[str, object]]  # each is a label, and the value that it stands for
+PLAYERS = {"x": X, "o": O}
 
 
-def _choice(description: str, options: Options, width: int = 200) -> widgets.Dropdown:
-    style, layout = {"description_width": "70px"}, {"width": f"{width}px", "max_width": "98%"}
-    return widgets.Dropdown(options=options, description=description, style=style, layout=layout)
+@dataclass(frozen=True)
+class Settings:
+    """What the menu's controls say."""
 
+    game: str
+    size: int
+    k: int = 3
+    reverse: bool = False
+    first: int = X
+    x: str = "person"
+    o: str = "person"
 
-def _offer(choice: widgets.Dropdown, options: Options, wanted: object) -> None:
-    if list(choice.options) != options:
-        choice.options = options
-    choice.value = wanted
+    def start(self) -> State:
+        game = built_in_games()[self.game]
+        options = {name: getattr(self, name) for name in BUILT_IN[game].listing.options}
+        return game(self.size, **options)  # type: ignore[call-arg]
+
+    def changed(self, name: str, value: object) -> "Settings":
+        """With one control changed, and those that depend on it brought into line."""
+        settings = replace(self, **{name: value})  # type: ignore[arg-type]
+        if name == "game":
+            settings = replace(settings, size=built_in_games()[settings.game]().size)
+        if name in ("game", "size"):
+            settings = replace(settings, k=min(settings.size, 4 if settings.size < 9 else 5))
+        return settings
+
+    def with_players_who_can_play(self) -> tuple["Settings", str]:
+        """And a remark on each who had to be replaced."""
+        settings, start, remarks = self, self.start(), []
+        for seat in PLAYERS:
+            wanted = getattr(self, seat)
+            if wanted in opponents.offered(start):
+                name, remark = opponents.feasible(wanted, start)
+            else:
+                name = opponents.usual(start)
+                old, new = opponents.LABELS[wanted], opponents.LABELS[name]
+                remark = f"{old} cannot play this game, so {new} plays instead."
+            settings = replace(settings, **{seat: name})  # type: ignore[arg-type]
+            remarks.append(remark)
+        return settings, " ".join(dict.fromkeys(filter(None, remarks)))
 
 
 class MenuBoard(Board):
+    """A new player takes over the game as it stands. New rules need a new game."""
+
     def __init__(self) -> None:
+        name, game = next(iter(built_in_games().items()))
+        self._settings = Settings(name, game().size, o=opponents.usual(game()))
+        self._remark = ""
+        session = GameSession(self._settings.start(), None, None)
+        self._seat_players(session)
+        super().__init__(session)
+
+    def _actions(self, message: Message) -> dict[str, Callable[[], object]]:
+        change = {"menu": lambda: self._change(message["name"], message["value"])}
+        return super()._actions(message) | change
+
+    def _change(self, name: str, value: object) -> None:
+        changed = self._settings.changed(name, value)
+        self._settings, self._remark = changed.with_players_who_can_play()
+        if name not in PLAYERS:
+            self._seat(GameSession(self._settings.start(), None, None))
+        self._seat_players(self._session)
+        self._scores = None
+
+    def _seat_players(self, session: GameSession) -> None:
+        seats = {side: getattr(self._settings, seat) for seat, side in PLAYERS.items()}
+        x, o = (opponents.opponent_for(name, session.start) for name in seats.values())
+        session.seat(x, o, {side: opponents.LABELS[name] for side, name in seats.items()})
+
+    def _menu(self) -> Data:
+        settings, start = self._settings, self._session.start
         games = built_in_games()
-        first_game, *_ = games.values()
-        super().__init__(first_game(), None, None)
-        titles = [(BUILT_IN[game].listing.title, name) for name, game in games.items()]
-        self._game = _choice("Game", titles)
-        self._size, self._k = _choice("Size", [], 150), _choice("In a row", [], 150)
-        self._reverse = widgets.Checkbox(description="Reverse: a line loses", indent=False)
-        self._reverse.layout.width = "auto"
-        self._side = _choice("You are", [])
-        self._starts = _choice("Starts", [("You", True), ("Opponent", False)])
-        self._rival, self._own = _choice("Opponent", [], 260), _choice("Your side", [], 260)
-        self._remark = widgets.HTML()
-        rows = [
-            [self._game, self._size, self._k, self._reverse],
-            [self._side, self._starts],
-            [self._rival, self._own],
+        listing, sides = BUILT_IN[games[settings.game]].listing, games[settings.game].SIDES
+        players = [(name, opponents.LABELS[name]) for name in opponents.offered(start)]
+        controls: dict[str, tuple[str, list[tuple[object, str]]]] = {
+            "game": (
+                "Game",
+                [(name, BUILT_IN[game].listing.title) for name, game in games.items()],
+            ),
+            "size": ("Size", [(size, f"{size}×{size}") for size in listing.sizes]),
+            "k": ("In a row", [(k, str(k)) for k in range(3, settings.size + 1)]),
+            "reverse": ("A line", [(False, "wins"), (True, "loses")]),
+            "first": ("Starts", list(sides.items())),
+            "x": (f"{sides[X]} is played by", list(players)),
+            "o": (f"{sides[O]} is played by", list(players)),
+        }
+        shown = [
+            {
+                "name": name,
+                "label": label,
+                "options": options,
+                "value": getattr(settings, name),
+                "endsTheGame": name not in PLAYERS,
+            }
+            for name, (label, options) in controls.items()
+            if name in ("game", "size", *listing.options, *PLAYERS)
         ]
-        self._changing = False
-        for control in sum(rows, []):
-            control.observe(lambda change: self._changed(change["owner"]), "value")
-        menu = [widgets.HBox(row).add_class("ttt-wrap") for row in rows]
-        self.children = *menu, self._remark, *self.children
-        self._changed(self._game)
-
-    def _changed(self, control: widgets.Widget) -> None:
-        if self._changing:  # one choice is adjusting the others
-            return
-        self._changing = True
-        try:
-            self._act(lambda: self._seat(self._arrange(control)))
-        finally:
-            self._changing = False
-
-    def _arrange(self, changed: widgets.Widget) -> GameSession:
-        game, new_game = built_in_games()[self._game.value], changed is self._game
-        listing = BUILT_IN[game].listing
-        size = game().size if new_game else self._size.value
-        _offer(self._size, [(f"{n}×{n}", n) for n in listing.sizes], size)
-        k = min(size, 4 if size < 9 else 5) if new_game or changed is self._size else self._k.value
-        _offer(self._k, [(str(n), n) for n in range(3, size + 1)], k)
-        mine = self._side.value or X
-        _offer(self._side, [(game.SIDES[side], side) for side in (X, O)], mine)
-        controls = {"k": self._k, "reverse": self._reverse, "first": self._starts}
-        for option, control in controls.items():
-            control.layout.display = None if option in listing.options else "none"
-        first = mine if self._starts.value else opponent(mine)
-        chosen = {"k": k, "reverse": self._reverse.value, "first": first}
-        state = game(size, **{option: chosen[option] for option in listing.options})  # type: ignore[call-arg]
-
-        names, remarks = opponents.offered(state), []
-        for control, usual in ((self._own, "person"), (self._rival, opponents.usual(state))):
-            wanted = usual if new_game or control.value not in names else control.value
-            wanted, remark = opponents.feasible(wanted, state)
-            _offer(control, [(opponents.LABELS[name], name) for name in names], wanted)
-            remarks.append(remark)
-        self._remark.value = escape(" ".join(dict.fromkeys(remarks)).strip())
-        seats = {mine: self._own.value, opponent(mine): self._rival.value}
-        x, o = (opponents.opponent_for(seats[side], state) for side in (X, O))
-        return GameSession(
-            state, x, o, {side: opponents.LABELS[name] for side, name in seats.items()}
-        )
+        return {"controls": shown, "remark": self._remark}

@@ -38,7 +38,7 @@ SECONDS = 0.5
 
 
 @dataclass(frozen=True, repr=False)
-class _Careless(Scorer):
+class Careless(Scorer):
     """A network that plays every other move, on average, without looking."""
 
     network: Network
@@ -94,7 +94,7 @@ def opponent_for(name: str, state: State) -> Agent | None:
         if "selfplay-strong" not in networks:  # the game is small enough to need no search
             return network
         levels: dict[str, Agent] = {
-            "selfplay-beginner": _Careless(network),
+            "selfplay-beginner": Careless(network),
             "selfplay-casual": replace(network, explore=0.2),
             "selfplay-strong": AlphaBeta(3, network.value),
             "selfplay": AlphaBeta(None, network.value, SECONDS, endgame=listing.endgame),

@@ -1,16 +1,31 @@
 """A game in progress between people and agents. The board and the terminal both show one."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ttt import clock
-from ttt.agents.base import has_scores, name_of
+from ttt.agents.base import HasScores, has_scores
 from ttt.agents.checks import require_agent
+from ttt.agents.mcts import MCTS
+from ttt.agents.minimax import AlphaBeta, Minimax
+from ttt.agents.special import Special
 from ttt.arena.legality import IllegalMove, accepted_move
 from ttt.core.game_loop import roll
 from ttt.core.state import CHANCE, PASS, Agent, Move, O, State, X, opponent
-from ttt.games.moves import move_name, typed_move
+from ttt.games.moves import drops_down_columns, move_name, typed_move
+from ttt.games.records import Game
+from ttt.games.registry import declaration_of
 from ttt.games.validation import require_game
-from ttt.views.captions import side_name, status
+from ttt.games.wording import side_name, status
+from ttt.playing.descriptions import plain_name
+
+SEARCHERS = Minimax, AlphaBeta, Special, MCTS  # whose `search` makes the same choice as a call
+
+
+class Ply(NamedTuple):
+    move: Move
+    after: State
+    effort: str = ""  # what an agent did to find it: its time, depth and nodes
 
 
 class GameSession:
@@ -20,27 +35,43 @@ class GameSession:
         self, start: State, x: Agent | None, o: Agent | None, names: Mapping[int, str] | None = None
     ) -> None:
         require_game(start)
-        self.agents = {X: x, O: o}
-        for agent in (x, o):
-            if agent is not None:
-                require_agent(agent)
-        self.names = names or {side: name_of(agent) for side, agent in self.agents.items()}
-        self.people = [side for side, agent in self.agents.items() if agent is None]
-        self.states = [start]
+        self.start = start
+        self.plies: list[Ply] = []
         self.notes: list[str] = []  # what has happened since a person last acted
+        self.by_column = drops_down_columns(start)
+        self.seat(x, o, names)
+
+    def seat(self, x: Agent | None, o: Agent | None, names: Mapping[int, str] | None) -> None:
+        """Say who plays from here on."""
+        self.agents = {X: x, O: o}
+        self.people = [side for side, agent in self.agents.items() if agent is None]
+        self.names = {}
+        for side, agent in self.agents.items():
+            if agent is None:
+                self.names[side] = "You" if len(self.people) == 1 else "Person"
+            else:
+                require_agent(agent)
+                self.names[side] = names[side] if names else plain_name(agent)
         self._scored_state: State | None = None
         self._scores: dict[Move, float] = {}
 
     @property
     def state(self) -> State:
-        return self.states[-1]
+        return self.state_at(len(self.plies))
+
+    def state_at(self, ply: int) -> State:
+        return self.plies[ply - 1].after if ply else self.start
+
+    @property
+    def game(self) -> Game:
+        return Game(self.start, tuple(ply.move for ply in self.plies))
 
     @property
     def waiting(self) -> bool:
         """Is the next move one that no person has to choose?"""
-        return not self.state.over and not self._chosen_by_person(self.state)
+        return not self.state.over and not self.is_chosen_by_a_person(self.state)
 
-    def _chosen_by_person(self, state: State) -> bool:
+    def is_chosen_by_a_person(self, state: State) -> bool:
         return state.player in self.people and list(state.moves()) != [PASS]
 
     def move(self, move: object) -> bool:
@@ -53,13 +84,11 @@ class GameSession:
             self.notes.append(f"It is {whose}.")
             return False
         try:
-            self.states.append(state.play(typed_move(state, move)))
+            legal = typed_move(state, move, self.by_column)
         except ValueError as error:
             self.notes.append(f"{error}.")
             return False
-        except Exception as error:  # a fault in a student's game
-            self.notes.append(f"{type(error).__name__}: {error}")
-            return False
+        self.plies.append(Ply(legal, state.play(legal)))
         return True
 
     def step(self) -> bool:
@@ -75,7 +104,7 @@ class GameSession:
 
         name, began = self.names[state.player], clock.now()
         try:
-            choice = agent(state)
+            choice, counts = _ask(agent, state)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -85,50 +114,73 @@ class GameSession:
         try:
             move = accepted_move(state, choice, agent)
         except IllegalMove as error:
-            self.notes.append(f"{error}.")
+            self.notes.append(f"{name} made an illegal move: {error.reason}.")
             return False
         time = f"{taken:.2f} s" if taken >= 0.1 else f"{1000 * taken:.1f} ms"
-        return self._make(move, f"{name} played {move_name(state, move)} in {time}.")
+        note = f"{name} played {move_name(state, move)} in {time}."
+        return self._make(move, note, effort=" · ".join([time, *counts]))
 
-    def _make(self, move: Move, note: str) -> bool:
-        self.states.append(self.state.play(move))
+    def _make(self, move: Move, note: str, effort: str = "") -> bool:
+        self.plies.append(Ply(move, self.state.play(move), effort))
         self.notes.append(note)
         return True
 
-    def scores(self) -> dict[Move, float]:
-        """The mover's own scores or, for a person, those that the opponent would give."""
+    def scorer(self) -> tuple[str, HasScores] | None:
+        """The mover or, for a person, the opponent: whoever has scores to show, with their name."""
         state = self.state
         if state.over or state.player == CHANCE:
-            return {}
+            return None
         for side in (state.player, opponent(state.player)):
             agent = self.agents[side]
             if has_scores(agent):
-                if self._scored_state != state:  # a search may be slow, and may vary
-                    self._scores, self._scored_state = agent.scores(state), state
-                return self._scores
-        note = "No player here gives scores to show."
-        if note not in self.notes:
-            self.notes.append(note)
-        return {}
+                return self.names[side], agent
+        return None
+
+    def scores(self) -> dict[Move, float]:
+        scorer = self.scorer()
+        if scorer is None:
+            return {}
+        if self._scored_state != self.state:  # a search may be slow, and may vary
+            self._scores, self._scored_state = scorer[1].scores(self.state), self.state
+        return self._scores
 
     def undo(self) -> None:
         """Go back to a person's last choice or, between two agents, one move."""
-        self.notes = []
-        for index in reversed(range(len(self.states) - 1)):
-            if not self.people or self._chosen_by_person(self.states[index]):
-                del self.states[index + 1 :]
-                return
-        self.notes.append("There is no move to take back.")
+        for ply in reversed(range(len(self.plies))):
+            if not self.people or self.is_chosen_by_a_person(self.state_at(ply)):
+                return self.go_back_to(ply)
+        self.notes = ["There is no move to take back."]
 
-    def restart(self) -> None:
-        del self.states[1:]
+    def go_back_to(self, ply: int) -> None:
+        del self.plies[ply:]
+        self.notes = []
+
+    def load(self, game: Game) -> None:
+        self.plies = list(map(Ply, game.moves, game.states[1:]))
         self.notes = []
 
     def headline(self) -> str:
         state, text = self.state, status(self.state)
-        if len(self.people) == 1 and state.over:
-            verdict = {1: "You win!", 0: "", -1: "You lose."}[state.utility(self.people[0])]
-            return f"{text}. {verdict}".strip()
-        if state.over or state.player == CHANCE or len(self.people) == 2:
+        if state.over:
+            return f"{text}. {self.verdict()} {self.reason()}".replace("  ", " ").strip()
+        if state.player == CHANCE or len(self.people) == 2:
             return text
         return f"{text}: {'your turn' if state.player in self.people else self.names[state.player]}"
+
+    def verdict(self) -> str:
+        """For the one person in a finished game."""
+        if len(self.people) != 1:
+            return ""
+        return {1: "You win!", 0: "", -1: "You lose."}[self.state.utility(self.people[0])]
+
+    def reason(self) -> str:
+        return declaration_of(self.state).look.ending(self.state)
+
+
+def _ask(agent: Agent, state: State) -> tuple[Move, list[str]]:
+    """The agent's choice and, where it can say so, how far it looked."""
+    if type(agent) not in SEARCHERS or not isinstance(agent, SEARCHERS):
+        return agent(state), []
+    found = agent.search(state)
+    unit = "simulations" if isinstance(agent, MCTS) else "nodes"
+    return found.move, [f"depth {found.depth}", f"{found.nodes:,} {unit}"] if found.depth else []

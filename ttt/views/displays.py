@@ -2,6 +2,7 @@
 
 from ttt.arena.audits import Audit
 from ttt.arena.results import Match, Tournament
+from ttt.arena.reviewing.report import Review
 from ttt.core.display import Drawing, as_html, as_picture
 from ttt.core.state import State
 from ttt.games.records import Game, Games
@@ -9,11 +10,13 @@ from ttt.games.survey import drawn_marks
 from ttt.interrupts import uninterrupted
 from ttt.learning.history import History
 from ttt.views import pictures, reports
+from ttt.views.review_report import review_html
 
 as_html.register(Games, reports.games_html)
 as_html.register(Match, reports.match_html)
 as_html.register(Tournament, reports.tournament_html)
 as_html.register(Audit, reports.audit_html)
+as_html.register(Review, review_html)
 
 
 @as_picture.register

@@ -1,7 +1,8 @@
 """Scores as a heat map shows them: a short label and a shade for each move."""
 
+import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from ttt.core.minimax import is_certain
@@ -26,7 +27,7 @@ class HeatMap(NamedTuple):
 def heat(scores: Mapping[Move, float]) -> dict[Move, Heat]:
     """Certain results take the two ends of the shades, and guesses are spread over the rest."""
     guesses = [score for score in scores.values() if not is_certain(score)]
-    low, high = min(guesses, default=0), max(guesses, default=0)
+    low, high = _range_of_shades(guesses)
     best_shade = len(HEAT) - 1
     kept_at_each_end = 1 if len(guesses) < len(scores) else 0
     heats = {}
@@ -39,6 +40,21 @@ def heat(scores: Mapping[Move, float]) -> dict[Move, Heat]:
             shade = kept_at_each_end + round(share * (best_shade - 2 * kept_at_each_end))
             heats[move] = Heat(_label(score + 0.0), shade)
     return heats
+
+
+def _are_shares(scores: Collection[float]) -> bool:
+    return min(scores, default=-1) >= 0 and math.isclose(sum(scores), 1, abs_tol=1e-6)
+
+
+def _range_of_shades(scores: Collection[float]) -> tuple[float, float]:
+    """The scores that get the worst shade and the best. Scores that hardly differ get neither."""
+    low, high = min(scores, default=0), max(scores, default=0)
+    if _are_shares(scores):
+        return (0, high) if high > 1.2 * low else (0, 2 * high)
+    size = max(abs(low), abs(high))
+    narrowest = 0.5 if size <= 1 else 0.2 * size
+    padding = max(0, narrowest - (high - low)) / 2
+    return low - padding, high + padding
 
 
 def _label(score: float) -> str:

@@ -2,8 +2,10 @@
 
 import io
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from importlib.util import find_spec
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -17,8 +19,8 @@ from ttt.games.records import Game
 from ttt.games.registry import declaration_of
 from ttt.games.survey import drawn_marks
 from ttt.games.validation import require_state
+from ttt.games.wording import status, turn_or_result
 from ttt.views import style
-from ttt.views.captions import status, turn_or_result
 from ttt.views.heat import Heat, heat_map
 
 SCALE = 2  # pixels drawn for each one shown, which keeps edges sharp on dense screens
@@ -30,7 +32,7 @@ class Picture:
     """An image that shows itself in a notebook."""
 
     def __init__(self, image: Image.Image, description: str) -> None:
-        self.image, self._description = image, description
+        self.image, self.description = image, description
 
     def _repr_png_(self) -> Png:
         file = io.BytesIO()
@@ -38,12 +40,16 @@ class Picture:
         return file.getvalue(), {"width": self.image.width // SCALE}
 
     def __repr__(self) -> str:
-        return f"<picture: {self._description}>"
+        return f"<picture: {self.description}>"
 
 
 @cache
-def font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(round(size))
+def font(size: float) -> ImageFont.FreeTypeFont:
+    """Matplotlib's, since Pillow's own lacks é and ×. It is found without that slow import."""
+    matplotlib = find_spec("matplotlib")
+    assert matplotlib is not None and matplotlib.origin is not None
+    path = os.path.join(os.path.dirname(matplotlib.origin), "mpl-data/fonts/ttf/DejaVuSans.ttf")
+    return ImageFont.truetype(path, max(1, round(0.92 * size)))  # its letters are large and wide
 
 
 def picture(state: State, scores: Mapping[Move, float] | None = None, title: str = "") -> Picture:
@@ -52,14 +58,17 @@ def picture(state: State, scores: Mapping[Move, float] | None = None, title: str
     A game that has no board to draw is shown by its text.
     """
     require_state(state)
-    caption = title or status(state)
     heats = heat_map(state, scores or {})
-    captions = [caption, *_in_lines(heats.in_words)]
+    captions = [*(str(title).splitlines() or [status(state)]), *_in_lines(heats.in_words)]
+    return labelled(state, heats.on_squares, captions)
+
+
+def labelled(state: State, labels: Mapping[Square, Heat], captions: Sequence[str]) -> Picture:
     marks = drawn_marks(state)
     if marks is None:
-        return Picture(_captioned(_text_image(str(state)), captions), caption)
+        return Picture(_captioned(_text_image(str(state)), captions), captions[0])
     cell = SCALE * min(48, max(22, 264 // max(marks.shape)))
-    return Picture(_captioned(_with_coordinates(state, cell, heats.on_squares), captions), caption)
+    return Picture(_captioned(_with_coordinates(state, cell, labels), captions), captions[0])
 
 
 def _in_lines(phrases: Iterable[str], width: int = 44) -> list[str]:
@@ -82,11 +91,12 @@ def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.
     """The board alone, with squares of `cell` pixels."""
     marks, look = drawn_marks(state), declaration_of(state).look
     assert marks is not None
+    on_felt = look.pieces == "discs"
     line, last = look.winning_line(state), last_square(state)
     cell *= 2  # drawn large and then shrunk, which smooths the edges
     gap = max(2, cell // 80 * 2)
     size = marks.shape[1] * cell + gap, marks.shape[0] * cell + gap
-    image = Image.new("RGB", size, style.FELT_RULE if look.discs else style.RULE)
+    image = Image.new("RGB", size, style.FELT_RULE if on_felt else style.RULE)
     draw = ImageDraw.Draw(image)
     for (row, col), mark in np.ndenumerate(marks):
         square = row, col
@@ -94,7 +104,7 @@ def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.
             fill = style.HEAT[heats[square].shade]
         elif square in line:
             fill = style.LINE
-        elif look.discs:
+        elif on_felt:
             fill = style.FELT_LAST if square == last else style.FELT
         elif square == last:
             fill = style.LAST
@@ -108,20 +118,23 @@ def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.
             label = heats[square].label
             draw.text(middle, label, style.INK, font(cell * min(0.34, 1.6 / len(label))), "mm")
         elif mark in (X, O):
-            _draw_mark(draw, int(mark), middle, cell, look.discs)
+            _draw_mark(draw, int(mark), middle, cell, look.pieces)
     return image.reduce(2)
 
 
 def _draw_mark(
-    draw: ImageDraw.ImageDraw, mark: int, middle: tuple[float, float], cell: int, as_disc: bool
+    draw: ImageDraw.ImageDraw, mark: int, middle: tuple[float, float], cell: int, pieces: str
 ) -> None:
     x, y = middle
+    as_disc = pieces == "discs"
     reach, pen = cell * (0.4 if as_disc else 0.25), round(cell * 0.09)
     left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
     if as_disc:
         draw.ellipse(
             (left, top, right, bottom), style.BLACK_DISC if mark == X else style.WHITE_DISC
         )
+    elif pieces == "knights":
+        draw.text(middle, "♞", style.BLUE if mark == X else style.ORANGE, font(cell * 0.95), "mm")
     elif mark == X:
         draw.line((left, top, right, bottom), style.BLUE, pen)
         draw.line((left, bottom, right, top), style.BLUE, pen)
@@ -144,7 +157,7 @@ def _with_coordinates(state: State, cell: int, heats: Mapping[Square, Heat]) -> 
 def _text_image(text: str) -> Image.Image:
     """Each character gets the same width, so that a board drawn in text keeps its shape."""
     lines = [part for line in text.expandtabs().splitlines() for part in _wrapped(line)] or [""]
-    pitch, top = 8 * SCALE, 8 * SCALE
+    pitch, top = 9 * SCALE, 8 * SCALE
     size = EDGE + pitch * max(map(len, lines)), top + LINE_HEIGHT * len(lines)
     image = Image.new("RGB", size, style.PAPER)
     draw, letters = ImageDraw.Draw(image), font(12 * SCALE)

@@ -9,6 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
+from ttt.arena.reviewing.report import Review
+from ttt.core.state import O, X
+from ttt.games.wording import side_name
 from ttt.views import style
 from ttt.views.pictures import SCALE, Picture
 from ttt.views.tables import Scored
@@ -96,4 +99,30 @@ def error_bars(
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.xaxis.set_major_formatter(_percent)
+    return _finished(axes)
+
+
+def review_graph(report: Review) -> Picture:
+    """The expected result after each move. Estimates are dashed, and mistakes are ringed."""
+    x_name, o_name = (side_name(report.game.start, side) for side in (X, O))
+    axes = _axes("Who was winning?", "moves played", "", height=2.4)
+    plies, values = np.arange(len(report.values)), np.array(report.values)
+    for is_for_x, colour in (values >= 0, style.BLUE), (values <= 0, style.ORANGE):
+        axes.fill_between(
+            plies, values, where=is_for_x, interpolate=True, color=colour, alpha=0.25, linewidth=0
+        )
+    if not all(report.exact):
+        axes.plot(plies, values, color=style.INK, marker="", dashes=(2, 1.5), label="estimate")
+    axes.plot(
+        plies, np.where(report.exact, values, np.nan), color=style.INK, marker="", label="exact"
+    )
+    after = [mistake.ply + 1 for mistake in report.mistakes]
+    if after:
+        axes.scatter(
+            after, values[after], 45, "white", edgecolors=style.INK, zorder=3, label="mistake"
+        )
+    axes.set_yticks([-1, 0, 1], [f"{o_name} wins", "level", f"{x_name} wins"], parse_math=False)
+    axes.set_ylim(-1.12, 1.12)
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
+    axes.legend(frameon=False, fontsize=9, loc="lower right", bbox_to_anchor=(1, 0.98), ncols=3)
     return _finished(axes)

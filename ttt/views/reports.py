@@ -12,7 +12,7 @@ from ttt.core.intervals import interval
 from ttt.core.state import DRAW, O, X
 from ttt.games.moves import move_name
 from ttt.games.records import UNFINISHED, Games
-from ttt.views.captions import side_name
+from ttt.games.wording import side_name
 from ttt.views.tables import Table, table
 
 RESULTS = {"X wins": X, "O wins": O, "draw": DRAW, "unfinished": UNFINISHED}

@@ -1,5 +1,12 @@
-"""A slider through pictures, and what it shares with the board."""
+"""Widgets that leave a picture of themselves behind, and a slider through pictures.
 
+A widget lives only as long as its kernel. When a saved notebook is reopened, Jupyter shows an
+error in its place. So each is shown as two outputs: the widget, and then a still picture. The live
+widget carries a style that hides the picture. The picture carries one that hides the output before
+it, unless that holds a live widget.
+"""
+
+import uuid
 from collections.abc import Iterable, Sequence
 
 import ipywidgets as widgets
@@ -8,41 +15,72 @@ from IPython.display import display
 from ttt.core.state import State
 from ttt.games.records import Game
 from ttt.views.pictures import Picture, picture
+from ttt.views.reports import image_html
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+HIDE_A_DEAD_WIDGET = (
+    "<style>.jp-OutputArea-child:has(+ .jp-OutputArea-child .ttt-still):not(:has(.ttt-live))"
+    " { display: none !important; }</style>"
+)
 
 
-class Pictured(widgets.VBox):
-    """A widget that leaves a picture of itself where no kernel is running, as on GitHub."""
+class Still:
+    """The picture that stands in for one widget."""
 
-    def _still(self) -> Picture:
-        raise NotImplementedError
+    def __init__(self) -> None:
+        self._id = f"ttt-still-{uuid.uuid4().hex[:12]}"
+        self._is_shown = False
 
-    def _ipython_display_(self) -> None:
-        image, about_image = self._still()._repr_png_()
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        data = {
-            "application/vnd.jupyter.widget-view+json": view,
-            "text/plain": f"<{type(self).__name__}: run this cell to use it>",
-            "image/png": image,
-        }
-        display(data, metadata={"image/png": about_image}, raw=True)
+    @property
+    def hiding_style(self) -> str:
+        """CSS for the live widget to carry."""
+        return f".{self._id}, .jp-OutputArea-child:has(.{self._id}) {{ display: none !important; }}"
+
+    def show_with(self, widget: widgets.Widget, still: Picture) -> None:
+        view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+        display({WIDGET_VIEW: view, "text/plain": ""}, raw=True)
+        self._send(still, update=False)
+        self._is_shown = True
+
+    def update(self, still: Picture) -> None:
+        if self._is_shown:
+            self._send(still, update=True)
+
+    def _send(self, still: Picture, update: bool) -> None:
+        image, about_image = still._repr_png_()
+        tag = image_html(still, still.description)
+        html = f'<div class="ttt-still {self._id}">{HIDE_A_DEAD_WIDGET}{tag}</div>'
+        data = {"text/html": html, "image/png": image, "text/plain": repr(still)}
+        metadata = {"image/png": about_image}
+        display(data, metadata=metadata, raw=True, display_id=self._id, update=update)
 
 
-class Steps(Pictured):
+class Steps(widgets.VBox):
     def __init__(self, frames: Sequence[State | Picture]) -> None:
         self._frames, last = frames, len(frames) - 1
+        self._still = Still()
         self.slider = widgets.IntSlider(last, 0, last, description="step")
         self._image = widgets.Image(format="png", layout={"max_width": "100%"})
         self.slider.observe(lambda change: self._show(), "value")
         self._show()
-        super().__init__([self.slider, self._image])
+        style = widgets.HTML(
+            f"<style>{self._still.hiding_style}</style>", layout={"display": "none"}
+        )
+        super().__init__([self.slider, self._image, style])
+        self.add_class("ttt-live")
 
-    def _still(self) -> Picture:
+    def _picture(self) -> Picture:
         frame = self._frames[self.slider.value]
         return frame if isinstance(frame, Picture) else picture(frame)
 
     def _show(self) -> None:
-        self._image.value, about = self._still()._repr_png_()
+        shown = self._picture()
+        self._image.value, about = shown._repr_png_()
         self._image.width = about["width"]
+        self._still.update(shown)
+
+    def _ipython_display_(self) -> None:
+        self._still.show_with(self, self._picture())
 
 
 def steps(frames: Game | Iterable[State | Picture]) -> Steps:

@@ -112,4 +112,14 @@ class _StopTheClock(event.Listener):
         clock.resume()
 
 
+class _AnnounceCompiling(event.Listener):
+    def on_start(self, _: Any) -> None:
+        for watcher in clock.compile_watchers:
+            watcher()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
 event.register("numba:compiler_lock", _StopTheClock())
+event.register("numba:compile", _AnnounceCompiling())

@@ -8,6 +8,10 @@ from ttt.games.isolation.bitboard import FEATURES
 from ttt.games.isolation.state import SIZES, Isolation
 
 
+def ending(state: Isolation) -> str:
+    return f"{state.SIDES[state.player]}'s knight has no free square to jump to."
+
+
 def weights(**by_feature: float) -> WeightsBySize:
     return lambda size: [by_feature.get(feature, 0) for feature in FEATURES]
 
@@ -15,7 +19,7 @@ def weights(**by_feature: float) -> WeightsBySize:
 DECLARATION = FullDeclaration[Isolation](
     heuristic=mobility,
     symmetries=SQUARE_SYMMETRIES,
-    look=Look(hints=True),
+    look=Look(pieces="knights", hints=True, ending=ending),
     listing=Listing(title="Isolation", sizes=SIZES, largest_full_search=4),
     marks_squares=False,  # a knight moves on
     weights={

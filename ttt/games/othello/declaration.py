@@ -1,5 +1,6 @@
 """What Othello tells the rest of the library."""
 
+from ttt.core.state import O, X
 from ttt.games.declaration import SQUARE_SYMMETRIES, FullDeclaration, Listing, Look
 from ttt.games.encodings import BITBOARD_PLANES
 from ttt.games.heuristics import WeightsBySize, mobility
@@ -11,6 +12,14 @@ from ttt.games.othello.weighted import Weights
 def margin(state: Othello, player: int) -> int:
     for_mover = state.bitboard.margin()
     return for_mover if player == state.player else -for_mover
+
+
+def ending(state: Othello) -> str:
+    most, fewest = sorted((state.discs(X), state.discs(O)), reverse=True)
+    why = "Neither side can move" if state.empty_count else "The board is full"
+    if most == fewest:
+        return f"{why}, and each has {most} discs."
+    return f"{why}, and {state.SIDES[state.winner or X]} has {most} discs to {fewest}."
 
 
 def shipped_networks(state: Othello) -> dict[str, str]:
@@ -25,7 +34,7 @@ def weights(**by_feature: float) -> WeightsBySize:
 DECLARATION = FullDeclaration[Othello](
     heuristic=heuristics.phased,
     symmetries=SQUARE_SYMMETRIES,
-    look=Look(discs=True, hints=True),
+    look=Look(pieces="discs", hints=True, ending=ending),
     listing=Listing(
         title="Othello", sizes=SIZES, largest_full_search=4, endgame=18, networks=shipped_networks
     ),

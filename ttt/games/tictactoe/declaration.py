@@ -1,5 +1,6 @@
 """What tic-tac-toe tells the rest of the library."""
 
+from ttt.core.state import opponent
 from ttt.games.declaration import SQUARE_SYMMETRIES, FullDeclaration, Listing, Look, Plan
 from ttt.games.encodings import BITBOARD_PLANES
 from ttt.games.tictactoe import encodings
@@ -23,6 +24,14 @@ def specialist(state: TicTacToe) -> Plan:
     return Plan([(row, col) for row in (0, size - 1) for col in (0, size - 1)], depth)
 
 
+def ending(state: TicTacToe) -> str:
+    if not state.winner:
+        return f"The board is full, and nobody has {state.k} in a row."
+    if state.reverse:
+        return f"{state.SIDES[opponent(state.winner)]} made a line, and in reverse play that loses."
+    return f"{state.SIDES[state.winner]} made {state.k} in a row."
+
+
 def shipped_networks(state: TicTacToe) -> dict[str, str]:
     if state.size != 3 or state.reverse:
         return {}
@@ -36,7 +45,7 @@ def weights_of_lines(size: int) -> list[float]:
 DECLARATION = FullDeclaration[TicTacToe](
     heuristic=lines,
     symmetries=SQUARE_SYMMETRIES,
-    look=Look(winning_line=lambda state: state.line),
+    look=Look(winning_line=lambda state: state.line, ending=ending),
     listing=Listing(
         title="Tic-tac-toe",
         sizes=SIZES,

@@ -1,0 +1,72 @@
+"""Record the README's animation: a game on the real board, in JupyterLab, and then its review.
+
+python -m tools.record_animation
+"""
+
+import io
+import re
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from tests.helpers import ROOT
+from tests.playing.browser import CHROMIUM, QUIET, jupyter, open_and_run
+
+CELL = """import random, ttt
+random.seed(0)
+ttt.solve(ttt.Othello(4)), ttt.AlphaBeta(1)(ttt.Othello(4))  # so that no compiling is filmed
+ttt.play(ttt.Othello(4), o=ttt.AlphaBeta(depth=6))"""
+
+
+class Camera:
+    def __init__(self, page, board):
+        self.page, self.board = page, board
+        self.shots = []  # each with the time at which it was taken
+
+    def film(self, seconds):
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            image = Image.open(io.BytesIO(self.page.screenshot(clip=self.board.bounding_box())))
+            self.shots.append((time.monotonic(), image.convert("RGB")))
+
+    def save(self, path):
+        times, images = zip(*self.shots)
+        size = max(image.width for image in images), max(image.height for image in images)
+        frames = [Image.new("RGB", size, "white") for _ in images]
+        for frame, image in zip(frames, images):
+            frame.paste(image)
+        lengths = [min(round(1000 * (b - a)), 300) for a, b in zip(times, times[1:])] + [2500]
+        frames[0].save(path, save_all=True, append_images=frames[1:], duration=lengths, loop=0)
+
+
+def play_and_review(board, camera):
+    headline = board.locator(".ttt-headline")
+    expect(headline).to_contain_text("your turn", timeout=90_000)
+    camera.film(1)
+    while not re.search("wins|Draw", headline.inner_text()):
+        if "your turn" in headline.inner_text():
+            board.locator(".ttt-open").last.click()
+        camera.film(1.2)
+    camera.film(1)
+    board.get_by_role("button", name="Review").click()
+    camera.film(3.5)
+    board.get_by_role("button", name="Play the answer").first.click()
+    camera.film(5)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
+        notebook = nbformat.read(ROOT / "notebooks/00_play.ipynb", as_version=4)
+        notebook.cells = [nbformat.v4.new_code_cell(CELL)]
+        nbformat.write(notebook, Path(folder) / "game.ipynb")
+        with jupyter(Path(folder)) as address:
+            browser = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+            page = browser.new_page(viewport={"width": 1200, "height": 1200})
+            open_and_run(page, address("lab/tree/game.ipynb"))
+            camera = Camera(page, page.locator(".ttt-board"))
+            play_and_review(camera.board, camera)
+            camera.save(ROOT / "docs/board.gif")

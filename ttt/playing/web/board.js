@@ -1,0 +1,364 @@
+// The board as a whole: it shows Python's `view`, and sends it what the player does.
+// board.py describes the protocol, and scenes.py the data.
+
+import { showActions } from "./actions.js";
+import { animate, button, CHANCE, html, O, rebuild, setText, X } from "./dom.js";
+import { Grid } from "./grid.js";
+import { Menu } from "./menu.js";
+import { MoveText, showMoves, showPlayer, showScores } from "./panels.js";
+import { die } from "./pieces.js";
+import { ReviewPanel } from "./review.js";
+import { playSound } from "./sounds.js";
+import { Timeline } from "./timeline.js";
+
+const SILENCE = 2000; // milliseconds without an answer, after which we say that we are waiting
+const STILL_DELAY = 700; // and of quiet, after which the saved picture is brought up to date
+
+const WORDS = {
+  compiling: "Compiling, to make it fast. This takes a few seconds, and happens only once.",
+  unheard:
+    "Waiting for the notebook, which may be running another cell. " +
+    "If its kernel was restarted, run this cell again.",
+  dead: "This board’s kernel has stopped. Run this cell again to play.",
+};
+
+class Board {
+  constructor(model) {
+    this.model = model;
+    this.timeline = new Timeline((isNewMove) => this.draw(isNewMove));
+    this.pending = undefined; // the message that Python has yet to answer
+    this.notice = ""; // about that message, or the kernel
+    this.isPlayingOut = false; // between two agents
+    this.mistake = undefined; // the one that is on show
+    this.build();
+  }
+
+  build() {
+    const part = (tag, name, attributes) => html(tag, { class: `ttt-${name}`, ...attributes });
+    const tick = (label) => {
+      const box = html("input", { type: "checkbox", onchange: () => this.draw(false) });
+      return [box, html("label", {}, box, label)];
+    };
+    const arrow = (label, text, action) =>
+      html("button", { type: "button", "aria-label": label, title: label, onclick: action }, text);
+
+    this.menu = new Menu(
+      () => this.view.frames.length > 1 && this.view.frames.at(-1).turn !== null,
+      (name, value) => this.send("menu", { name, value }),
+    );
+    this.review = new ReviewPanel({
+      goTo: (ply) => this.goTo(ply),
+      showMistake: (mistake) => this.goTo(mistake.ply, mistake),
+      showAnswer: (mistake) => this.showAnswer(mistake),
+    });
+    this.moveText = new MoveText((text) => this.send("load", { text }));
+    this.players = { [X]: part("div", "player"), [O]: part("div", "player") };
+    this.stage = part("div", "stage");
+    this.buttons = part("div", "move-buttons");
+    this.headline = part("div", "headline");
+    this.detail = part("div", "detail");
+    this.problem = part("div", "problem", { role: "alert" });
+    this.progress = html("progress", { max: 1, "aria-label": "Reviewing" });
+    this.actions = part("div", "row");
+    this.moves = part("div", "moves", { role: "group", "aria-label": "The moves" });
+    this.scores = part("div", "scores");
+    this.style = html("style");
+    this.typed = html("input", { placeholder: "type a move", "aria-label": "Type a move" });
+    this.typed.addEventListener("keydown", (event) => event.key === "Enter" && this.submit());
+    const [showScores, scoresLabel] = tick("Show scores");
+    const [mute, muteLabel] = tick("Mute");
+    Object.assign(this, { showScores, mute });
+
+    const arrows = html(
+      "div",
+      { class: "ttt-arrows" },
+      arrow("First position", "«", () => this.goTo(0)),
+      arrow("Previous move", "‹", () => this.back()),
+      arrow("Next move", "›", () => this.timeline.stepForward()),
+      arrow("Latest position", "»", () => this.goTo(Infinity)),
+    );
+    const history = html("div", { class: "ttt-history" }, this.moves, arrows);
+    history.addEventListener("keydown", (event) => this.stepByKey(event));
+    const side = html(
+      "div",
+      { class: "ttt-side" },
+      html("div", { class: "ttt-status", role: "status" }, this.headline, this.detail),
+      [this.problem, this.progress, this.actions, history],
+      html("div", { class: "ttt-row" }, this.typed, scoresLabel, muteLabel),
+      [this.scores, this.moveText.node],
+    );
+    const table = html("div", { class: "ttt-table" }, this.players[O], this.stage, this.buttons);
+    table.append(this.players[X]);
+    this.node = html(
+      "div",
+      { class: "ttt-board ttt-live", "data-lm-suppress-shortcuts": "true" },
+      [this.style, this.menu.node, html("div", { class: "ttt-columns" }, table, side)],
+      this.review.node,
+    );
+    for (const kind of ["keydown", "keyup", "keypress"]) {
+      this.node.addEventListener(kind, (event) => {
+        // To a notebook, a letter may mean "delete this cell". It keeps Ctrl-S, and the like.
+        if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+      });
+    }
+  }
+
+  // Talking to Python.
+
+  send(action, details = {}) {
+    if (this.isDead) return;
+    if (["new", "menu", "load", "undo", "branch"].includes(action)) this.isPlayingOut = false;
+    this.pending = { action, id: Math.random().toString(36), version: this.view.version };
+    this.model.send({ ...this.pending, ...details });
+    clearTimeout(this.silence);
+    this.silence = setTimeout(() => this.say(WORDS.unheard), SILENCE);
+    this.progress.removeAttribute("value");
+    this.draw(false);
+  }
+
+  hear({ event, share }) {
+    clearTimeout(this.silence);
+    if (event === "progress") this.progress.value = share;
+    if (event === "compiling") this.say(WORDS.compiling);
+    else if (this.notice !== WORDS.compiling) this.say("");
+  }
+
+  say(notice) {
+    if (notice === this.notice || this.isDead) return;
+    this.notice = notice;
+    this.isDead = notice === WORDS.dead;
+    this.draw(false);
+  }
+
+  receive(view) {
+    const old = this.view;
+    const answered = view.handled === this.pending?.id ? this.pending : undefined;
+    if (answered) {
+      this.pending = undefined;
+      this.notice = "";
+      clearTimeout(this.silence);
+    }
+    this.view = view;
+    const isNewLayout = JSON.stringify(view.layout) !== JSON.stringify(old?.layout);
+    if (isNewLayout) this.layOut(view.layout);
+    if (view.problem && answered) this.sound("wrong");
+    if (view.problem || view.frames.at(-1).turn === null) this.isPlayingOut = false;
+
+    this.timeline.people = view.people;
+    if (!view.review) this.mistake = undefined;
+    if (!(view.review && this.timeline.isVariation)) {
+      this.timeline.isVariation = false;
+      const isPlayed = !isNewLayout && !["load", "branch"].includes(answered?.action);
+      this.timeline.follow(view.frames, isPlayed);
+    }
+    const worst = answered?.action === "review" && this.firstToShow(view.review);
+    if (worst) this.goTo(worst.ply, worst);
+    this.draw(false);
+
+    clearTimeout(this.quiet);
+    if (old) this.quiet = setTimeout(() => this.model.send({ action: "still" }), STILL_DELAY);
+  }
+
+  /** A person's own worst mistake, if they made one. */
+  firstToShow(review) {
+    const isOwn = ({ ply }) => this.view.people.includes(this.view.frames[ply + 1].by);
+    return review && (review.mistakes.find(isOwn) ?? review.mistakes[0]);
+  }
+
+  /** With nothing else afoot, ask for an agent's move or for the scores. */
+  askForWhatIsDue() {
+    const { view } = this;
+    if (this.pending || !this.isLive) return;
+    const isRunning = view.people.length > 0 || this.isPlayingOut;
+    const isChoice = [X, O].includes(this.timeline.frame.turn);
+    const wantsScores = this.showScores.checked && isChoice && !view.scores;
+    if (wantsScores && !(view.waiting && view.people.length)) this.send("scores");
+    else if (view.waiting && isRunning && !view.problem) this.send("step");
+  }
+
+  // What the player does.
+
+  get isLive() {
+    return this.timeline.isAtEnd && !this.timeline.isVariation && !this.isDead;
+  }
+
+  get isBusy() {
+    return Boolean(this.pending) && this.pending.action !== "scores";
+  }
+
+  /** Is it a person's turn, in the position on show? */
+  get mayMove() {
+    return this.isLive && !this.isBusy && !this.view.waiting && this.timeline.frame.turn !== null;
+  }
+
+  pick(cell) {
+    if (!this.mayMove) return;
+    const landings = this.grid.landings;
+    this.send("move", { text: this.grid.name(cell) });
+    this.grid.anticipate(landings[cell], this.timeline.frame.turn);
+  }
+
+  submit() {
+    if (!this.mayMove || !this.typed.value.trim()) return;
+    this.send("move", { text: this.typed.value });
+    this.typed.value = "";
+  }
+
+  goTo(ply, mistake = undefined) {
+    this.mistake = mistake;
+    this.timeline.isVariation = false;
+    this.timeline.frames = this.view.frames;
+    this.timeline.goTo(ply);
+  }
+
+  back() {
+    const { timeline, mistake } = this;
+    if (timeline.isVariation && timeline.shown > mistake.ply) timeline.goTo(timeline.shown - 1);
+    else this.goTo(timeline.shown - 1);
+  }
+
+  stepByKey(event) {
+    if (event.key === "ArrowLeft") this.back();
+    else if (event.key === "ArrowRight") this.timeline.stepForward();
+    else return;
+    event.preventDefault();
+  }
+
+  showAnswer(mistake) {
+    this.goTo(mistake.ply, mistake);
+    this.timeline.isVariation = true;
+    this.timeline.frames = [...this.view.frames.slice(0, mistake.ply + 1), ...mistake.line];
+    this.timeline.playTo(this.timeline.last);
+    this.stage.scrollIntoView({ block: "nearest" });
+  }
+
+  sound(name) {
+    if (!this.mute.checked) playSound(name);
+  }
+
+  // Drawing.
+
+  layOut(layout) {
+    this.grid = layout.rows ? new Grid(layout, (cell) => this.pick(cell)) : undefined;
+    this.words = html("pre");
+    this.stage.replaceChildren(this.grid?.node ?? this.words);
+    this.node.style.setProperty("--squares", Math.max(layout.rows, layout.letters.length) || 8);
+  }
+
+  draw(isNewMove) {
+    const { view, timeline } = this;
+    const { frame, shown } = timeline;
+    const past = timeline.frames.slice(0, shown + 1);
+    const scores = this.showScores.checked && this.isLive ? view.scores : undefined;
+    const isThinking = this.pending?.action === "step" && this.notice !== WORDS.compiling;
+
+    setText(this.style, view.hidingStyle);
+    this.node.classList.toggle("ttt-dead", Boolean(this.isDead));
+    this.menu.show(view.menu);
+    this.drawPosition(scores, isNewMove);
+    for (const side of [X, O]) {
+      const isTheirs =
+        isThinking && this.isLive && frame.turn === side && !view.people.includes(side);
+      showPlayer(this.players[side], side, view, past, isTheirs);
+    }
+    const [headline, detail] = this.status();
+    setText(this.headline, headline);
+    rebuild(this.detail, [detail, shown], () => [frame.by === CHANCE && die(frame.name), detail]);
+    setText(this.problem, view.problem);
+    this.progress.hidden = this.pending?.action !== "review";
+    this.typed.hidden = view.people.length === 0;
+    showActions(this.actions, this);
+    const current = timeline.isVariation ? Math.min(shown, this.mistake.ply + 1) : shown;
+    const seen = timeline.isLookingBack ? view.frames : past; // no move is listed before it is shown
+    showMoves(this.moves, seen, current, view.review?.mistakes ?? [], (ply) => this.goTo(ply));
+    showScores(this.scores, scores);
+    this.moveText.show(view.frames);
+    this.review.show(view.review, view.layout.sides, current, this.mistake);
+
+    if (isNewMove) {
+      animate(
+        this.detail.querySelector(".ttt-die"),
+        { rotate: ["-200deg", "0deg"] },
+        { duration: 350 },
+      );
+      this.sound(frame.turn === null && this.isLive ? this.closingTune() : "move");
+    }
+    this.askForWhatIsDue();
+  }
+
+  closingTune() {
+    if (this.timeline.frame.status === "Draw") return "draw";
+    return this.view.verdict === "You lose." ? "loss" : "win";
+  }
+
+  drawPosition(scores, isNewMove) {
+    const { grid, mistake, mayMove } = this;
+    const { frame, shown } = this.timeline;
+    const offered = this.isLive ? this.view.choices.buttons : [];
+    rebuild(this.buttons, offered, () =>
+      offered.map(({ name, index }) =>
+        button(name, () => this.mayMove && this.send("button", { index }), { class: "ttt-main" }),
+      ),
+    );
+    if (!grid) return setText(this.words, frame.text);
+
+    const notes = {};
+    for (const kind of mistake?.ply === shown ? ["played", "better"] : []) {
+      for (const cell of mistake[kind]) notes[cell] = kind;
+    }
+    const scene = {
+      ...this.timeline.position(grid.cells.length),
+      line: frame.line ?? [],
+      landings: mayMove ? this.view.choices.landings : {},
+      scores: scores?.cells ?? [],
+      notes,
+    };
+    grid.show(scene, isNewMove ? frame.by : undefined);
+  }
+
+  /** A headline, and a sentence under it. */
+  status() {
+    const { view, timeline, mistake } = this;
+    const { frame, shown } = timeline;
+    if (this.isDead) return ["Stopped", WORDS.dead];
+    if (this.notice)
+      return [this.notice === WORDS.compiling ? "Compiling…" : "Waiting…", this.notice];
+    if (this.pending?.action === "review") return ["Reviewing the game…", ""];
+    if (timeline.isVariation) return [`What could have followed: ${frame.status}`, mistake.answer];
+    if (mistake?.ply === shown) return ["A mistake", mistake.words];
+    if (timeline.isLookingBack) {
+      return [shown ? `After move ${shown} of ${timeline.last}` : "The start", `${frame.status}.`];
+    }
+    if (frame.turn === null) {
+      return [[frame.status, view.verdict].filter(Boolean).join(". "), frame.reason];
+    }
+    const played = frame.effort ? `${view.names[frame.by]} played ${frame.name}.` : "";
+    const detail = frame.notice ?? played;
+    const isPerson = view.people.includes(frame.turn);
+    if (isPerson && view.people.length === 1 && this.isLive && !view.waiting) {
+      return [`${frame.status}: your turn`, detail];
+    }
+    const isThinking = !isPerson && frame.turn !== CHANCE && this.pending?.action === "step";
+    return [isThinking ? `${view.names[frame.turn]} is thinking…` : frame.status, detail];
+  }
+}
+
+function render({ model, el }) {
+  const board = new Board(model);
+  const listeners = {
+    "change:view": () => board.receive(model.get("view")),
+    "msg:custom": (message) => board.hear(message),
+    "comm:close comm_live_update": () => board.say(WORDS.dead),
+  };
+  for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
+  el.append(board.node);
+  board.receive(model.get("view"));
+  requestAnimationFrame(() => board.draw(false)); // the move list can scroll once it is on the page
+  return () => {
+    for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
+    board.isDead = true;
+    board.timeline.stop();
+  };
+}
+
+export default { render };

@@ -1,0 +1,104 @@
+// A review: the graph of who was winning, and the list of mistakes.
+
+import { button, html, O, rebuild, svg, X } from "./dom.js";
+
+const WIDTH = 600;
+const HEIGHT = 110;
+const MARGIN = 8;
+
+export class ReviewPanel {
+  /** `actions` has goTo(ply), showMistake(mistake) and showAnswer(mistake). */
+  constructor(actions) {
+    this.actions = actions;
+    this.node = html("section", { class: "ttt-review", "aria-label": "The review" });
+  }
+
+  show(review, sides, shown, chosen) {
+    this.node.hidden = !review;
+    rebuild(this.node, review, () =>
+      review
+        ? [
+            html("p", {}, html("b", {}, review.summary), ` ${review.basis}`),
+            this.graph(review, sides),
+            html(
+              "ol",
+              {},
+              review.mistakes.map((mistake) => this.item(mistake)),
+            ),
+          ]
+        : [],
+    );
+    if (!review) return;
+    this.cursor.setAttribute("transform", `translate(${this.x(shown)} 0)`);
+    this.node.querySelectorAll("li").forEach((item, index) => {
+      item.classList.toggle("ttt-chosen", review.mistakes[index].ply === chosen?.ply);
+    });
+  }
+
+  item(mistake) {
+    return html(
+      "li",
+      {},
+      html("span", {}, `${mistake.words} ${mistake.answer}`),
+      button("Show", () => this.actions.showMistake(mistake)),
+      mistake.answer && button("Play the answer", () => this.actions.showAnswer(mistake)),
+    );
+  }
+
+  graph({ values, exact, mistakes }, sides) {
+    const last = Math.max(values.length - 1, 1);
+    this.x = (ply) => MARGIN + ((WIDTH - 2 * MARGIN) * ply) / last;
+    const y = (value) => HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * value;
+    const point = (ply) => `${this.x(ply)},${y(values[ply])}`;
+    const outline = `${this.x(0)},${y(0)} ${values.map((_, ply) => point(ply)).join(" ")}`;
+    const area = () =>
+      svg("polygon", { points: `${outline} ${this.x(values.length - 1)},${y(0)}` });
+    const half = (top, kind) => {
+      const box = { y: top, width: WIDTH, height: HEIGHT / 2, class: kind };
+      return svg("svg", { ...box, viewBox: `0 ${top} ${WIDTH} ${HEIGHT / 2}` }, area());
+    };
+    const steps = values.slice(1).map((_, ply) =>
+      svg("polyline", {
+        points: `${point(ply)} ${point(ply + 1)}`,
+        class: exact[ply] && exact[ply + 1] ? "ttt-exact" : "ttt-estimate",
+      }),
+    );
+    const rings = mistakes.map(({ ply }) =>
+      svg("circle", { cx: this.x(ply + 1), cy: y(values[ply + 1]), r: 4.5 }),
+    );
+    this.cursor = svg("line", { class: "ttt-cursor", y2: HEIGHT });
+
+    const graph = svg(
+      "svg",
+      {
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        role: "img",
+        "aria-label": "Who was winning, move by move",
+      },
+      half(0, "ttt-x"),
+      half(HEIGHT / 2, "ttt-o"),
+      svg("line", { class: "ttt-level", x2: WIDTH, y1: y(0), y2: y(0) }),
+      this.cursor,
+      steps,
+      rings,
+    );
+    graph.addEventListener("click", (event) => {
+      const box = graph.getBoundingClientRect();
+      const across = ((event.clientX - box.left) / box.width) * WIDTH;
+      this.actions.goTo(Math.round(((across - MARGIN) / (WIDTH - 2 * MARGIN)) * last));
+    });
+    const axis = [`${sides[X]} wins`, "level", `${sides[O]} wins`];
+    const key = `${exact.every(Boolean) ? "" : "The dashed part is an estimate. "}Each ring is a mistake.`;
+    return html(
+      "figure",
+      {},
+      html(
+        "div",
+        { class: "ttt-axis", "aria-hidden": true },
+        axis.map((text) => html("small", {}, text)),
+      ),
+      graph,
+      html("figcaption", {}, html("small", {}, `${key} Click the graph to go to a move.`)),
+    );
+  }
+}
