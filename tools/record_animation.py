@@ -18,8 +18,8 @@ from tests.playing.browser import CHROMIUM, QUIET, jupyter, open_and_run
 
 CELL = """import random, ttt
 random.seed(0)
-ttt.solve(ttt.Othello(4)), ttt.AlphaBeta(1)(ttt.Othello(4))  # so that no compiling is filmed
-ttt.play(ttt.Othello(4), o=ttt.AlphaBeta(depth=6))"""
+ttt.review(ttt.simulate(ttt.Othello(6), 1)[0])  # so that no compiling is filmed
+ttt.play(ttt.Othello(6), o=ttt.AlphaBeta(depth=2))"""
 
 
 class Camera:
@@ -50,12 +50,14 @@ def play_and_review(board, camera):
     while not re.search("wins|Draw", headline.inner_text()):
         if "your turn" in headline.inner_text():
             board.locator(".ttt-open").last.click()
-        camera.film(1.2)
+        camera.film(0.8)
     camera.film(1)
     board.get_by_role("button", name="Review").click()
-    camera.film(3.5)
+    camera.film(1)
+    board.locator(".ttt-review li").first.wait_for()
+    camera.film(3)
     board.get_by_role("button", name="Play the answer").first.click()
-    camera.film(5)
+    camera.film(3.5)
 
 
 if __name__ == "__main__":

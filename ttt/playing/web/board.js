@@ -109,11 +109,19 @@ class Board {
     if (this.isDead) return;
     if (["new", "menu", "load", "undo", "branch"].includes(action)) this.isPlayingOut = false;
     this.pending = { action, id: Math.random().toString(36), version: this.view.version };
-    this.model.send({ ...this.pending, ...details });
+    this.post({ ...this.pending, ...details });
     clearTimeout(this.silence);
     this.silence = setTimeout(() => this.say(WORDS.unheard), SILENCE);
     this.progress.removeAttribute("value");
     this.draw(false);
+  }
+
+  post(message) {
+    try {
+      if (!this.isDead) this.model.send(message);
+    } catch {
+      this.say(WORDS.dead); // the connection has closed
+    }
   }
 
   hear({ event, share }) {
@@ -156,7 +164,7 @@ class Board {
     this.draw(false);
 
     clearTimeout(this.quiet);
-    if (old) this.quiet = setTimeout(() => this.model.send({ action: "still" }), STILL_DELAY);
+    if (old) this.quiet = setTimeout(() => this.post({ action: "still" }), STILL_DELAY);
   }
 
   /** A person's own worst mistake, if they made one. */
