@@ -40,6 +40,9 @@ class Camera:
         for frame, image in zip(frames, images):
             frame.paste(image)
         lengths = [min(round(1000 * (b - a)), 300) for a, b in zip(times, times[1:])] + [2500]
+        # With one palette and no dithering, a frame is stored as its changes from the last.
+        palette = frames[-1].quantize(128)
+        frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
         frames[0].save(path, save_all=True, append_images=frames[1:], duration=lengths, loop=0)
 
 

@@ -49,6 +49,7 @@ def test_a_games_text_gives_the_game_back(start):
         (ttt.TicTacToe(15, 5), "My game\n1. H12 h1\n2. a15,O15", "h12 h1 a15 o15"),
         (ttt.TicTacToe(15, 5), "h12h1a15", "h12 h1 a15"),
         (ttt.Othello(), '[Event "x"]\n1. F5 {best} d6 *', "f5 d6"),
+        (ttt.TicTacToe(), "X: b2 {good}, O: a1", "b2 a1"),
         (ConnectFour(), "2231", "2 2 3 1"),
         (ConnectFour(), "1. 2 2\n2. 3, 1", "2 2 3 1"),
         (Nim(), "(0,1); ( 2 , 4 )", "(0, 1) (2, 4)"),

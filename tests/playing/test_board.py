@@ -57,6 +57,7 @@ def test_a_message_from_an_earlier_position_is_dropped(action):
     ("agent", "why"),
     [
         (lambda s: eval("<b>"), "Your agent raised SyntaxError"),
+        (lambda s: [][0], "out of range (at line "),
         (lambda s: "b2", "illegal move"),
         (lambda s: "<b>", "not a move"),
     ],
@@ -159,7 +160,18 @@ def test_a_review_is_shown_until_the_game_changes():
     [mistake] = review["mistakes"]
     assert (mistake["ply"], mistake["played"], review["values"][:3]) == (1, [1], [0, 0, 1])
     assert mistake["better"][0] in (0, 2, 6, 8) and mistake["line"][-1]["status"] == "X wins"
-    assert send(board, "undo")["review"] is None
+    assert send(board, "branch", ply=1)["review"] is None
+    board.move("a1")
+    assert send(board, "restore")["review"]["summary"] == review["summary"]
+    assert str(board.game) == "b2 b1 a1 c3 a3 c1 a2"
+
+
+def test_a_click_made_while_the_scores_are_being_found_still_counts():
+    board = ttt.play(ttt.TicTacToe(), o=ttt.Random())
+    clicked_in = board.view["version"]
+    send(board, "scores")
+    send(board, "move", text="b2", version=clicked_in)
+    assert moves_listed(board) == ["b2"]
 
 
 def test_a_students_game_is_protected_from_illegal_moves():

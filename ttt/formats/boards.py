@@ -57,6 +57,7 @@ def read_board(
     text, side = _take_side_to_move("\n".join(text.splitlines()))
     if "\n" not in text.strip():
         text = re.sub(r"^\s*[a-z][a-z0-9 ]*:", "", text)  # a label, such as "Board 2:"
+        text = re.sub(r",\s*(positive|negative)\s*$", "", text)  # or one from a data set
     lines = _lines_of_squares(in_our_style(text, symbols).strip())
     cells = _without_separators("".join(lines))
     for cell in cells:

@@ -10,6 +10,7 @@ from ttt.formats.moves import read_move
 
 COMMENT = re.compile(r"%|#(?![0-9])")
 LABEL = re.compile(r"^\s*(game\s*#?[0-9]+\s*[:.,;]|(game\s*)?#[0-9]+\b[:.,;]?)", re.I)
+ASIDE = re.compile(r"\{[^{}]*\}|\b(?:x|o|black|white) ?:", re.I)  # a remark, or whose move it is
 WORD = re.compile(r"[^\W\d_]{3}|[^\W\d\x00-\x7f]")  # three letters, or one that is not ASCII
 LOOKS_LIKE_A_MOVE = re.compile(r"\b[a-z][0-9]{1,2}(?:\b|(?=[a-z][0-9]|pa|ps))", re.I)
 LOOKS_LIKE_PLAY = re.compile(  # in a form that we do not read: f 5 d 6, 5f 6d, or 56 64 33 34
@@ -116,7 +117,7 @@ def read_move_lists(lines: Iterable[str], rows: int = 8) -> Iterator[Record]:
     previous: Line | None = None
     for number, whole_line in enumerate(lines, 1):
         text, labels = LABEL.subn("", unicodedata.normalize("NFKC", whole_line))
-        text = text.partition("#")[0]
+        text = ASIDE.sub(" ", text.partition("#")[0])
         may_be_title = previous is None and is_title(text)
         if may_be_title and not re.search(r"[:=,;\t]\s*[a-z][0-9]{1,2}\W*$", text, re.I):
             continue

@@ -61,7 +61,10 @@ def _from_a_record(start: BitboardState[Bitboard], text: str) -> Game:
     if len(records) > 1 and records[0].may_be_title:
         del records[0]
     if not records and re.search(r"\w", text):
-        raise ValueError(f"{text.strip()[:40]!r} has no move in it; a move list is like b2 a1 c3")
+        raise ValueError(
+            f"{text.strip()[:40]!r} has no move in it; a move list is like b2 a1 c3. "
+            "For a file, use ttt.read_games"
+        )
     if not all(record.may_continue for record in records[1:]):
         raise ValueError(f"this is {len(records)} games, and not one; ttt.read_games reads those")
     moves, _ = play_written(start, [move for record in records for move in record.moves])

@@ -47,6 +47,7 @@ class Board(anywidget.AnyWidget):
         super().__init__()
         self._still = Still()
         self._version = 0
+        self._has_begun = False
         self._handled: object = None  # the front end's name for its last message
         self._seat(session)
         self._publish()
@@ -78,7 +79,7 @@ class Board(anywidget.AnyWidget):
 
     def _let_an_agent_start(self) -> None:
         """A board appears at once, and its front end asks for the first move. A program may not."""
-        if self._version == 0 and self._session.people and self._session.waiting:
+        if not self._has_begun and self._session.people and self._session.waiting:
             with self._showing_what_happens():
                 self._reply()
 
@@ -94,6 +95,8 @@ class Board(anywidget.AnyWidget):
         self._framed: list[Ply] = []
         self._scores: Data | None = None
         self._review: Data | None = None
+        self._reviewed: tuple[list[Ply], Data | None] = [], None  # kept while other moves are tried
+        self._version += 1
 
     # What the front end may ask for.
 
@@ -120,6 +123,7 @@ class Board(anywidget.AnyWidget):
             "load": lambda: self._load(message["text"]),
             "scores": self._find_scores,
             "review": self._find_review,
+            "restore": self._restore,
         }
 
     def _person_moves(self, move: Move) -> bool:
@@ -158,6 +162,11 @@ class Board(anywidget.AnyWidget):
             self.send({"event": "progress", "share": done / len(game.states)})
 
         self._review = scenes.review(review_with_progress(game, None, tick))
+        self._reviewed = list(self._session.plies), self._review
+
+    def _restore(self) -> None:
+        self._session.go_back_to(0)
+        self._session.plies += self._reviewed[0]
 
     # Showing it.
 
@@ -171,7 +180,7 @@ class Board(anywidget.AnyWidget):
             stopped = isinstance(error, KeyboardInterrupt)
             self._problem = "Stopped." if stopped else f"{type(error).__name__}: {error}"
             self._session.notes.append(self._problem)
-        self._version += 1
+        self._has_begun = True
         self._publish()
 
     @contextmanager
@@ -214,6 +223,7 @@ class Board(anywidget.AnyWidget):
             "choices": choices,
             "scores": self._scores,
             "review": self._review,
+            "mayRestore": self._review is None and self._reviewed[1] is not None,
             "menu": self._menu(),
         }
 
@@ -222,11 +232,15 @@ class Board(anywidget.AnyWidget):
         while kept < min(len(plies), len(self._framed)) and plies[kept] is self._framed[kept]:
             kept += 1
         if not kept == len(plies) == len(self._framed):
-            self._scores = self._review = None
+            self._version += 1
+            self._scores = None
+            self._review = self._reviewed[1] if self._reviewed[0] == plies else None
         del self._framed[kept:], self._frames[kept + 1 :]
         for ply in plies[kept:]:
             before = self._session.state_at(len(self._framed))
-            self._frames.append(scenes.frame(before, ply.move, ply.after, ply.effort))
+            self._frames.append(
+                scenes.frame(before, ply.move, ply.after) | {"who": ply.who, "effort": ply.effort}
+            )
             self._framed.append(ply)
 
     def _menu(self) -> Data | None:

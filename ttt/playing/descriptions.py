@@ -73,7 +73,7 @@ def score_labels(agent: object, state: State, score: float, usual: str) -> tuple
         result, _, plies = repr(SearchValue(score)).split()
         return f"{result[0].upper()}{plies}", f"{'wins' if score > 0 else 'loses'} in {plies}"
     if isinstance(agent, MCTS):
-        return f"{score:.0%}", f"{score:.0%}"
+        return f"{score:.1%}" if score < 0.0995 else f"{score:.0%}", f"{score:.1%}"
     if isinstance(agent, Perfect) and not declaration_of(state).margin:
         word = {1: "win", 0: "draw", -1: "loss"}[int(score)]
         return word, word

@@ -10,7 +10,13 @@ import numpy as np
 from ttt.arena.reviewing.report import Review
 from ttt.core.state import CHANCE, PASS, Move, O, State, X
 from ttt.formats.moves import Square, column_name
-from ttt.games.moves import move_name, move_names, moves_without_a_square, squares_by_move
+from ttt.games.moves import (
+    move_name,
+    move_names,
+    moves_are_squares,
+    moves_without_a_square,
+    squares_by_move,
+)
 from ttt.games.records import Game
 from ttt.games.registry import declaration_of
 from ttt.games.survey import drawn_marks
@@ -37,6 +43,7 @@ def layout(session: GameSession) -> Data:
     return {
         "rows": rows,
         "letters": [column_name(col) for col in range(columns)],
+        "headings": _headings(session, columns),
         "pieces": look.pieces,
         "hints": look.hints,
         "drops": session.by_column,
@@ -44,7 +51,16 @@ def layout(session: GameSession) -> Data:
     }
 
 
-def frame(before: State | None, move: Move, state: State, effort: str = "") -> Data:
+def _headings(session: GameSession, columns: int) -> list[str]:
+    """Where a move is a column, the column is headed by that move's name."""
+    headings = [column_name(col) for col in range(columns)]
+    if session.by_column and not moves_are_squares(session.start):
+        for move, [(_, col)] in squares_by_move(session.start).items():
+            headings[col] = move_name(session.start, move)
+    return headings
+
+
+def frame(before: State | None, move: Move, state: State) -> Data:
     """`before` is None for the start."""
     declaration, marks = declaration_of(state), drawn_marks(state)
     data: Data = {
@@ -64,7 +80,7 @@ def frame(before: State | None, move: Move, state: State, effort: str = "") -> D
         data["line"] = _cells(state, declaration.look.winning_line(state))
         data["reason"] = declaration.look.ending(state)
     if before is not None:
-        data |= {"name": move_name(before, move), "by": int(before.player), "effort": effort}
+        data |= {"name": move_name(before, move), "by": int(before.player)}
         if before.player == CHANCE:
             data["notice"] = f"The dice give {data['name']}."
         elif move == PASS:

@@ -1,6 +1,8 @@
 """A game in progress between people and agents. The board and the terminal both show one."""
 
+import traceback
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from ttt import clock
@@ -25,7 +27,8 @@ SEARCHERS = Minimax, AlphaBeta, Special, MCTS  # whose `search` makes the same c
 class Ply(NamedTuple):
     move: Move
     after: State
-    effort: str = ""  # what an agent did to find it: its time, depth and nodes
+    who: str = ""  # the agent that chose it, if one did
+    effort: str = ""  # and what it did to find it: its time, depth and nodes
 
 
 class GameSession:
@@ -108,7 +111,7 @@ class GameSession:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            self.notes.append(f"{name} raised {type(error).__name__}: {error}")
+            self.notes.append(f"{name} raised {type(error).__name__}: {error}{_place_of(error)}")
             return False
         taken = clock.now() - began
         try:
@@ -118,10 +121,10 @@ class GameSession:
             return False
         time = f"{taken:.2f} s" if taken >= 0.1 else f"{1000 * taken:.1f} ms"
         note = f"{name} played {move_name(state, move)} in {time}."
-        return self._make(move, note, effort=" · ".join([time, *counts]))
+        return self._make(move, note, name, " · ".join([time, *counts]))
 
-    def _make(self, move: Move, note: str, effort: str = "") -> bool:
-        self.plies.append(Ply(move, self.state.play(move), effort))
+    def _make(self, move: Move, note: str, who: str = "", effort: str = "") -> bool:
+        self.plies.append(Ply(move, self.state.play(move), who, effort))
         self.notes.append(note)
         return True
 
@@ -175,6 +178,15 @@ class GameSession:
 
     def reason(self) -> str:
         return declaration_of(self.state).look.ending(self.state)
+
+
+def _place_of(error: BaseException) -> str:
+    """The last line outside this library that the error came through."""
+    library = str(Path(__file__).parents[1])
+    calls = traceback.extract_tb(error.__traceback__)
+    own = [call for call in calls if not call.filename.startswith(library)]
+    own = [call for call in own if "site-packages" not in call.filename] or own
+    return f" (at line {own[-1].lineno}, in {own[-1].name}: {own[-1].line})" if own else ""
 
 
 def _ask(agent: Agent, state: State) -> tuple[Move, list[str]]:

@@ -46,8 +46,24 @@ class Review:
     def summary(self) -> str:
         count = len(self.mistakes)
         if count == 0:
-            return "Nobody made a mistake." if all(self.exact) else "No mistake was found."
-        return "There was one mistake." if count == 1 else f"There were {count} mistakes."
+            found = "Nobody made a mistake." if all(self.exact) else "No clear mistake was found."
+        else:
+            found = "There was one mistake." if count == 1 else f"There were {count} mistakes."
+        return f"{found} {self._turning_point()}".strip()
+
+    def _turning_point(self) -> str:
+        """A game may also slip away by steps too small to see, or be lost from its start."""
+        winner, ply = self.game.winner, len(self.values) - 1
+        if not winner:
+            return ""
+        while ply and self.exact[ply - 1] and self.values[ply - 1] == self.values[-1]:
+            ply -= 1
+        name = side_name(self.game.start, winner)
+        if ply == 0:
+            return f"{name} could force a win from the start."
+        if self.exact[ply - 1] or ply == len(self.game.moves):
+            return ""  # one of the mistakes shows it
+        return f"By move {ply}, or sooner, {name} could force a win."
 
     def describe(self, mistake: Mistake) -> str:
         state = self.game.states[mistake.ply]
@@ -72,7 +88,8 @@ class Review:
         moves, end = Game(line.states[1], mistake.line), line.states[-1]
         answer = f"The answer to {move_name(line.start, mistake.played)} is {moves}"
         if not end.over:
-            return f"{answer}."
+            is_lost = mistake.exact and mistake.before - mistake.loss == -1
+            return f"{answer}, on the way to a sure win." if is_lost else f"{answer}."
         result = f"{side_name(end, end.winner)} wins" if end.winner else "it is a draw"
         return f"{answer}, and {result}."
 

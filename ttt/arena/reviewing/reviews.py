@@ -21,7 +21,7 @@ SOLVING, ESTIMATING, FINDING_LINES = 2.5, 3.0, 1.5
 PLAIN_PYTHON_FACTOR = 2
 LONGEST_THOUGHT = 0.3  # for one estimate
 
-SMALLEST_ESTIMATED_MISTAKE = 0.3  # a smaller loss may be only the estimates' own error
+SMALLEST_ESTIMATED_MISTAKE = 0.2  # a smaller loss may be only the estimates' own error
 EXACT_LINE, ESTIMATED_LINE = 10, 3  # the most plies to show
 
 
@@ -158,6 +158,13 @@ class _Reviewer:
             return None
         verdict = self._verdicts[state]
         after = verdict.results.get(played, _for_x(values[ply + 1], state))
+        following = self._game.states[ply + 1]
+        if played not in verdict.results and not verdict.exact and _is_a_choice(following):
+            # An estimate of -0.2 and then an exact -1 is no sign of a mistake: it may have been
+            # lost already. So where the solver takes over, compare an estimate with an estimate.
+            if self._verdicts[following].exact:
+                value = self._estimator.verdict(following, self._thought).value
+                after = value if following.player == state.player else -value
         loss = verdict.value - after
         if loss < (1e-9 if verdict.exact else SMALLEST_ESTIMATED_MISTAKE):
             return None

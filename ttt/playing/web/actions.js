@@ -45,7 +45,18 @@ function actionsOf(board) {
       grey: !hasMoves && !isBusy,
       act: () => board.send("new"),
     },
-    { label: "Undo", shown: true, grey: !hasMoves || isBusy, act: () => board.send("undo") },
+    {
+      label: "Undo",
+      shown: !timeline.isLookingBack,
+      grey: !hasMoves || isBusy,
+      act: () => board.send("undo"),
+    },
+    {
+      label: "Back to the review",
+      shown: view.mayRestore,
+      grey: isBusy,
+      act: () => board.send("restore"),
+    },
     {
       label: "Review",
       shown: !view.review,

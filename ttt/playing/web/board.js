@@ -13,12 +13,14 @@ import { Timeline } from "./timeline.js";
 
 const SILENCE = 2000; // milliseconds without an answer, after which we say that we are waiting
 const STILL_DELAY = 700; // and of quiet, after which the saved picture is brought up to date
+const TIME_TO_READ_SCORES = 1500; // between two agents
 
 const WORDS = {
   compiling: "Compiling, to make it fast. This takes a few seconds, and happens only once.",
   unheard:
     "Waiting for the notebook, which may be running another cell. " +
     "If its kernel was restarted, run this cell again.",
+  latestOnly: "Scores are for the position in play. To see them here, play on from here.",
   dead: "This board’s kernel has stopped. Run this cell again to play.",
 };
 
@@ -74,7 +76,7 @@ class Board {
       { class: "ttt-arrows" },
       arrow("First position", "«", () => this.goTo(0)),
       arrow("Previous move", "‹", () => this.back()),
-      arrow("Next move", "›", () => this.timeline.stepForward()),
+      arrow("Next move", "›", () => this.forward()),
       arrow("Latest position", "»", () => this.goTo(Infinity)),
     );
     const history = html("div", { class: "ttt-history" }, this.moves, arrows);
@@ -107,7 +109,8 @@ class Board {
 
   send(action, details = {}) {
     if (this.isDead) return;
-    if (["new", "menu", "load", "undo", "branch"].includes(action)) this.isPlayingOut = false;
+    if (["new", "menu", "load", "undo", "branch", "restore"].includes(action))
+      this.isPlayingOut = false;
     this.pending = { action, id: Math.random().toString(36), version: this.view.version };
     this.post({ ...this.pending, ...details });
     clearTimeout(this.silence);
@@ -147,6 +150,7 @@ class Board {
       clearTimeout(this.silence);
     }
     this.view = view;
+    if (answered?.action === "scores" && this.isPlayingOut) this.pauseForReading();
     const isNewLayout = JSON.stringify(view.layout) !== JSON.stringify(old?.layout);
     if (isNewLayout) this.layOut(view.layout);
     if (view.problem && answered) this.sound("wrong");
@@ -156,7 +160,7 @@ class Board {
     if (!view.review) this.mistake = undefined;
     if (!(view.review && this.timeline.isVariation)) {
       this.timeline.isVariation = false;
-      const isPlayed = !isNewLayout && !["load", "branch"].includes(answered?.action);
+      const isPlayed = !isNewLayout && !["load", "branch", "restore"].includes(answered?.action);
       this.timeline.follow(view.frames, isPlayed);
     }
     const worst = answered?.action === "review" && this.firstToShow(view.review);
@@ -165,6 +169,14 @@ class Board {
 
     clearTimeout(this.quiet);
     if (old) this.quiet = setTimeout(() => this.post({ action: "still" }), STILL_DELAY);
+  }
+
+  pauseForReading() {
+    this.isReading = true;
+    setTimeout(() => {
+      this.isReading = false;
+      this.askForWhatIsDue();
+    }, TIME_TO_READ_SCORES);
   }
 
   /** A person's own worst mistake, if they made one. */
@@ -181,7 +193,7 @@ class Board {
     const isChoice = [X, O].includes(this.timeline.frame.turn);
     const wantsScores = this.showScores.checked && isChoice && !view.scores;
     if (wantsScores && !(view.waiting && view.people.length)) this.send("scores");
-    else if (view.waiting && isRunning && !view.problem) this.send("step");
+    else if (view.waiting && isRunning && !view.problem && !this.isReading) this.send("step");
   }
 
   // What the player does.
@@ -219,6 +231,11 @@ class Board {
     this.timeline.goTo(ply);
   }
 
+  forward() {
+    if (!this.timeline.isVariation) this.mistake = undefined;
+    this.timeline.stepForward();
+  }
+
   back() {
     const { timeline, mistake } = this;
     if (timeline.isVariation && timeline.shown > mistake.ply) timeline.goTo(timeline.shown - 1);
@@ -227,7 +244,7 @@ class Board {
 
   stepByKey(event) {
     if (event.key === "ArrowLeft") this.back();
-    else if (event.key === "ArrowRight") this.timeline.stepForward();
+    else if (event.key === "ArrowRight") this.forward();
     else return;
     event.preventDefault();
   }
@@ -276,10 +293,11 @@ class Board {
     this.progress.hidden = this.pending?.action !== "review";
     this.typed.hidden = view.people.length === 0;
     showActions(this.actions, this);
-    const current = timeline.isVariation ? Math.min(shown, this.mistake.ply + 1) : shown;
+    const current = this.mistake && shown >= this.mistake.ply ? this.mistake.ply + 1 : shown;
     const seen = timeline.isLookingBack ? view.frames : past; // no move is listed before it is shown
     showMoves(this.moves, seen, current, view.review?.mistakes ?? [], (ply) => this.goTo(ply));
-    showScores(this.scores, scores);
+    const isTooEarly = this.showScores.checked && timeline.isLookingBack;
+    showScores(this.scores, isTooEarly ? { legend: WORDS.latestOnly, best: [] } : scores);
     this.moveText.show(view.frames);
     this.review.show(view.review, view.layout.sides, current, this.mistake);
 
@@ -340,7 +358,7 @@ class Board {
     if (frame.turn === null) {
       return [[frame.status, view.verdict].filter(Boolean).join(". "), frame.reason];
     }
-    const played = frame.effort ? `${view.names[frame.by]} played ${frame.name}.` : "";
+    const played = frame.effort ? `${frame.who} played ${frame.name}.` : "";
     const detail = frame.notice ?? played;
     const isPerson = view.people.includes(frame.turn);
     if (isPerson && view.people.length === 1 && this.isLive && !view.waiting) {

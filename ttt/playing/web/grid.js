@@ -4,7 +4,7 @@ import { animate, BLOCKED, html, O, once, rebuild, svg, X } from "./dom.js";
 import { piece } from "./pieces.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const LABELS_ON_A_LARGE_BOARD = 12; // the best scores. The rest have only their shade
+const LABELS_ON_A_LARGE_BOARD = 12; // the best scores. The rest are shown when pointed at
 
 export class Grid {
   constructor(layout, onPick) {
@@ -38,7 +38,7 @@ export class Grid {
     this.node = html(
       "div",
       { class: `ttt-grid ttt-with-${layout.pieces}` },
-      labels("letters", layout.letters),
+      labels("letters", layout.headings),
       labels(
         "numbers",
         rows.map((row) => row + 1),
@@ -118,11 +118,11 @@ export class Grid {
       const marks = {
         last: scene.last.includes(cell),
         line: scene.line.includes(cell),
-        legal: scene.landings[cell] === cell,
-        open: cell in scene.landings,
+        hint: this.layout.hints && scene.landings[cell] === cell,
         score: scores.get(cell),
         note: scene.notes[cell],
       };
+      node.classList.toggle("ttt-open", cell in scene.landings);
       rebuild(node, [this.values[cell], marks], () => this.dress(cell, marks));
     });
     this.aimAt(this.pointedAt);
@@ -130,11 +130,10 @@ export class Grid {
     if (mover !== undefined) this.animateMove(before, mover);
   }
 
-  dress(cell, { last, line, legal, open, score, note }) {
+  dress(cell, { last, line, hint, score, note }) {
     const node = this.cells[cell];
     const value = this.values[cell];
-    const hint = legal && this.layout.hints;
-    const flags = { last, line, open, hint: hint && !score && !note, blocked: value === BLOCKED };
+    const flags = { last, line, hint: hint && !score && !note, blocked: value === BLOCKED };
     for (const [flag, on] of Object.entries(flags))
       node.classList.toggle(`ttt-${flag}`, Boolean(on));
 
@@ -148,7 +147,7 @@ export class Grid {
     const isLabelled = score && (!isLarge || score.rank < LABELS_ON_A_LARGE_BOARD);
     return [
       (value === X || value === O) && piece(this.layout.pieces, value),
-      score && html("span", { class: `ttt-score ttt-shade${score.shade}` }, isLabelled ? text : ""),
+      isLabelled && html("span", { class: `ttt-score ttt-shade${score.shade}` }, text),
       note && html("span", { class: `ttt-note ttt-${note}` }, note === "played" ? "✕" : "✓"),
     ];
   }

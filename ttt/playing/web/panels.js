@@ -6,7 +6,8 @@ import { die, piece } from "./pieces.js";
 /** One player's name, their discs, and what they did to find their last move. */
 export function showPlayer(node, side, view, frames, isThinking) {
   const frame = frames.at(-1);
-  const effort = isThinking ? "thinking…" : frames.findLast((each) => each.by === side)?.effort;
+  const last = frames.findLast((each) => each.by === side);
+  const effort = isThinking ? "thinking…" : last?.who === view.names[side] && last.effort;
   const count = frame.counts?.[side];
   const { pieces, sides } = view.layout;
   node.classList.toggle("ttt-to-move", frame.turn === side);
@@ -60,7 +61,7 @@ export function showScores(node, scores) {
       ? [
           html("p", {}, scores.legend),
           ...scores.best.map(({ name, full, shade }) =>
-            html("span", { class: `ttt-chip ttt-shade${shade}` }, html("b", {}, name), ` ${full}`),
+            html("span", { class: `ttt-chip ttt-shade${shade}` }, html("b", {}, name), `: ${full}`),
           ),
         ]
       : [],

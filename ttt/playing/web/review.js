@@ -2,7 +2,6 @@
 
 import { button, html, O, rebuild, svg, X } from "./dom.js";
 
-const WIDTH = 600;
 const HEIGHT = 110;
 const MARGIN = 8;
 
@@ -46,16 +45,17 @@ export class ReviewPanel {
   }
 
   graph({ values, exact, mistakes }, sides) {
+    const width = Math.max(this.node.clientWidth - 80, 240); // so that its rings keep their size
     const last = Math.max(values.length - 1, 1);
-    this.x = (ply) => MARGIN + ((WIDTH - 2 * MARGIN) * ply) / last;
+    this.x = (ply) => MARGIN + ((width - 2 * MARGIN) * ply) / last;
     const y = (value) => HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * value;
     const point = (ply) => `${this.x(ply)},${y(values[ply])}`;
     const outline = `${this.x(0)},${y(0)} ${values.map((_, ply) => point(ply)).join(" ")}`;
     const area = () =>
       svg("polygon", { points: `${outline} ${this.x(values.length - 1)},${y(0)}` });
     const half = (top, kind) => {
-      const box = { y: top, width: WIDTH, height: HEIGHT / 2, class: kind };
-      return svg("svg", { ...box, viewBox: `0 ${top} ${WIDTH} ${HEIGHT / 2}` }, area());
+      const box = { y: top, width: width, height: HEIGHT / 2, class: kind };
+      return svg("svg", { ...box, viewBox: `0 ${top} ${width} ${HEIGHT / 2}` }, area());
     };
     const steps = values.slice(1).map((_, ply) =>
       svg("polyline", {
@@ -71,21 +71,21 @@ export class ReviewPanel {
     const graph = svg(
       "svg",
       {
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+        viewBox: `0 0 ${width} ${HEIGHT}`,
         role: "img",
         "aria-label": "Who was winning, move by move",
       },
       half(0, "ttt-x"),
       half(HEIGHT / 2, "ttt-o"),
-      svg("line", { class: "ttt-level", x2: WIDTH, y1: y(0), y2: y(0) }),
+      svg("line", { class: "ttt-level", x2: width, y1: y(0), y2: y(0) }),
       this.cursor,
       steps,
       rings,
     );
     graph.addEventListener("click", (event) => {
       const box = graph.getBoundingClientRect();
-      const across = ((event.clientX - box.left) / box.width) * WIDTH;
-      this.actions.goTo(Math.round(((across - MARGIN) / (WIDTH - 2 * MARGIN)) * last));
+      const across = ((event.clientX - box.left) / box.width) * width;
+      this.actions.goTo(Math.round(((across - MARGIN) / (width - 2 * MARGIN)) * last));
     });
     const axis = [`${sides[X]} wins`, "level", `${sides[O]} wins`];
     const key = `${exact.every(Boolean) ? "" : "The dashed part is an estimate. "}Each ring is a mistake.`;
