@@ -9,11 +9,10 @@ import numpy as np
 
 from ttt.arena.reviewing.report import Review
 from ttt.core.state import CHANCE, PASS, Move, O, State, X
-from ttt.formats.moves import Square, column_name
+from ttt.formats.moves import Square, column_name, is_pair
 from ttt.games.moves import (
     move_name,
     move_names,
-    moves_are_squares,
     moves_without_a_square,
     squares_by_move,
 )
@@ -54,7 +53,7 @@ def layout(session: GameSession) -> Data:
 def _headings(session: GameSession, columns: int) -> list[str]:
     """Where a move is a column, the column is headed by that move's name."""
     headings = [column_name(col) for col in range(columns)]
-    if session.by_column and not moves_are_squares(session.start):
+    if session.by_column and not any(map(is_pair, session.start.moves())):
         for move, [(_, col)] in squares_by_move(session.start).items():
             headings[col] = move_name(session.start, move)
     return headings
