@@ -54,10 +54,10 @@ def lesson_code(name, until):
 
 
 def training():
-    yield "lesson 08's network, on the same games", "seconds", "validation loss", "target"
+    yield "lesson 10's network, on the same games", "seconds", "validation loss", "target"
     names = {}
     with redirect_stdout(None):
-        exec("\n".join(lesson_code("08_network.ipynb", "def one_hot")), names)
+        exec("\n".join(lesson_code("10_network.ipynb", "def one_hot")), names)
 
     def train(encoding, *settings):
         x, held = (names[encoding](names[f"{part}_states"]) for part in ("train", "valid"))
@@ -79,8 +79,8 @@ def training():
 
 
 def self_play_seeds():
-    yield "lesson 10's own loop", "reached no blunders", "rounds", "seconds"
-    cells, runs = lesson_code("10_self_play.ipynb", "def audited"), []
+    yield "lesson 12's own loop", "reached no blunders", "rounds", "seconds"
+    cells, runs = lesson_code("12_self_play.ipynb", "def audited"), []
     for seed in range(101, 111):
         names = {}
         exec("\n".join(cells[:2]).replace("set_random_seed(1)", f"set_random_seed({seed})"), names)

@@ -2,12 +2,15 @@
 
 import sys
 import warnings
-from typing import TYPE_CHECKING, Any, NoReturn
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from ttt.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+Item = TypeVar("Item")
 
 
 def progress(total: int, unit: str, initial: int = 0) -> "tqdm[NoReturn]":
@@ -32,6 +35,15 @@ def progress(total: int, unit: str, initial: int = 0) -> "tqdm[NoReturn]":
             bar_format="{percentage:3.0f}% |{bar:25}| {n:,} of {total:,} {unit}, {remaining} to go"
             "{postfix}",
         )
+
+
+def with_progress(items: Iterable[Item], unit: str = "steps") -> Iterator[Item]:
+    """The same items, for a `for` loop, with a bar if the loop takes over a second."""
+    listed = list(items)
+    with progress(len(listed), unit) as bar:
+        for item in listed:
+            yield item
+            bar.update()
 
 
 def _is_in_a_notebook() -> bool:

@@ -41,7 +41,7 @@ def test_a_class_with_every_kind_of_trouble(tmp_path, monkeypatch, capsys):
     }
     for name, text in sources.items():
         (folder / name).write_bytes(text.encode())
-    shutil.copy(ROOT / "notebooks/solutions/07_othello.ipynb", folder / "sheet.ipynb")
+    shutil.copy(ROOT / "notebooks/solutions/08_othello.ipynb", folder / "sheet.ipynb")
 
     rows = play(folder, out := tmp_path / "out")
     students = {name: row["forfeits"] for name, row in rows.items() if "baseline" not in name}

@@ -7,22 +7,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ttt.interrupts import uninterrupted
+from ttt.progress import with_progress
 from ttt.views import displays  # noqa: F401 (it gives states and results their looks)
+from ttt.views.claims import claim
 from ttt.views.listings import source
 from ttt.views.pictures import gallery, picture
 from ttt.views.tables import table
 from ttt.views.trees import search_steps, visit_tree
 
 if TYPE_CHECKING:
-    from ttt.views.plots import error_bars, plot
+    from ttt.views.diagrams import Node, tree
+    from ttt.views.plots import blank_axes, error_bars, finished, plot
     from ttt.views.widgets import steps
 
 __all__ = [
-    "error_bars", "gallery", "picture", "plot", "search_steps", "source", "steps", "table",
-    "visit_tree",
+    "Node", "blank_axes", "claim", "error_bars", "finished", "gallery", "picture", "plot",
+    "search_steps", "source", "steps", "table", "tree", "visit_tree", "with_progress",
 ]  # fmt: skip
 
-_IMPORTED_LATE = {"plot": "plots", "error_bars": "plots", "steps": "widgets"}
+_IMPORTED_LATE = {
+    "plot": "plots",
+    "error_bars": "plots",
+    "blank_axes": "plots",
+    "finished": "plots",
+    "Node": "diagrams",
+    "tree": "diagrams",
+    "steps": "widgets",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -19,17 +19,23 @@ from ttt.views.tables import Scored
 Estimate = float | Sequence[float] | Scored  # a bare number, (estimate, low, high), or a match
 
 
-def _axes(title: str, xlabel: str, ylabel: str, height: float = 3.6) -> Axes:
+def blank_axes(
+    title: str, x: str = "", y: str = "", *, height: float = 3.6, diagram: bool = False
+) -> Axes:
+    """Matplotlib axes in the course's look, to draw on. A `diagram` has no scales and no grid."""
     axes = Figure((6.8, height), 96 * SCALE, facecolor=style.PAPER, layout="constrained").subplots()
-    axes.set(xlabel=xlabel, ylabel=ylabel, facecolor=style.PAPER, axisbelow=True)
+    axes.set(xlabel=x, ylabel=y, facecolor=style.PAPER, axisbelow=True)
     axes.set_prop_cycle(color=style.SERIES, marker=list("osD^vPX"))
     axes.set_title(title, loc="left", fontsize=11, fontweight="bold", wrap=True, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color=style.RULE, linewidth=0.5)
+    if diagram:
+        axes.set_axis_off()
     return axes
 
 
-def _finished(axes: Axes) -> Picture:
+def finished(axes: Axes) -> Picture:
+    """What has been drawn, as a picture."""
     assert isinstance(axes.figure, Figure)
     file = io.BytesIO()
     axes.figure.savefig(file, format="png", facecolor=style.PAPER)
@@ -61,7 +67,7 @@ def plot(
 
     `reference` adds labelled level lines, and `log` names the axes that are logarithmic.
     """
-    axes = _axes(title, x, y)
+    axes = blank_axes(title, x, y)
     for name, points in series.items():
         middle, low, high = np.array([_with_ends(value) for value in points.values()], float).T
         size = 4 if len(points) <= 30 else 0
@@ -78,7 +84,7 @@ def plot(
         axes.yaxis.set_major_formatter(_percent)
     if len(series) > 1 or reference:
         axes.figure.legend(frameon=False, fontsize=9, loc="outside lower center", ncols=5)
-    return _finished(axes)
+    return finished(axes)
 
 
 def error_bars(
@@ -91,7 +97,7 @@ def error_bars(
         best = int(middle.argmax())
         clear = all(low[best] > top for index, top in enumerate(high) if index != best)
         title = f"{names[best]} leads" + ("" if clear else ", but the intervals overlap")
-    axes = _axes(title, f"{x}, with its 95% interval", "", 1.1 + 0.28 * len(names))
+    axes = blank_axes(title, f"{x}, with its 95% interval", "", height=1.1 + 0.28 * len(names))
     reach = np.maximum([middle - low, high - middle], 0)
     axes.errorbar(middle, range(len(names)), xerr=reach, fmt="o", capsize=3, color=style.BLUE)
     if even:
@@ -99,13 +105,13 @@ def error_bars(
     axes.set_yticks(range(len(names)), names, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.xaxis.set_major_formatter(_percent)
-    return _finished(axes)
+    return finished(axes)
 
 
 def review_graph(report: Review) -> Picture:
     """The expected result after each move. Estimates are dashed, and mistakes are ringed."""
     x_name, o_name = (side_name(report.game.start, side) for side in (X, O))
-    axes = _axes("Who was winning?", "moves played", "", height=2.4)
+    axes = blank_axes("Who was winning?", "moves played", "", height=2.4)
     plies, values = np.arange(len(report.values)), np.array(report.values)
     for is_for_x, colour in (values >= 0, style.BLUE), (values <= 0, style.ORANGE):
         axes.fill_between(
@@ -125,4 +131,4 @@ def review_graph(report: Review) -> Picture:
     axes.set_ylim(-1.12, 1.12)
     axes.xaxis.set_major_locator(ticker.MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]))
     axes.legend(frameon=False, fontsize=9, loc="lower right", bbox_to_anchor=(1, 0.98), ncols=3)
-    return _finished(axes)
+    return finished(axes)
