@@ -12,5 +12,5 @@ def claim(holds: object, words: str) -> None:
     if not holds:
         raise ClaimFailed(
             f"The lesson says that {words}, and that is not so in this run.\n"
-            "If you have changed something above, that may well be why. Carry on from the next cell."
+            "If you have changed something above, that may be why. Carry on from the next cell."
         )

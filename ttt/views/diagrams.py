@@ -8,6 +8,7 @@ from ttt.views import style
 from ttt.views.pictures import Picture
 from ttt.views.plots import blank_axes, finished
 
+BACKING = {"facecolor": style.PAPER, "linewidth": 0, "pad": 1}  # so that no line crosses a word
 MARKERS = {"max": ("^", 1050), "min": ("v", 1050), "chance": ("o", 600), "leaf": ("s", 480)}
 FILLS = {
     "plain": style.SQUARE,
@@ -52,8 +53,7 @@ def tree(root: Node, title: str = "") -> Picture:
                 [x, child_x], [y, child_y], color=colour, linewidth=width, marker="", zorder=1
             )
             middle = 0.45 * x + 0.55 * child_x, 0.45 * y + 0.55 * child_y
-            backing = {"facecolor": style.PAPER, "linewidth": 0, "pad": 1}
-            axes.annotate(str(child.edge), middle, ha="center", va="center", size=9, bbox=backing)
+            axes.annotate(str(child.edge), middle, ha="center", va="center", size=9, bbox=BACKING)
 
         ink = style.BLOCKED if node.look == "faded" else style.INK
         marker, size = MARKERS[node.shape]
@@ -64,5 +64,5 @@ def tree(root: Node, title: str = "") -> Picture:
         offset, ha, va = (
             ((20, 0), "left", "center") if node.children else ((0, -19), "center", "top")
         )
-        axes.annotate(str(node.note), (x, y), offset, ha=ha, va=va, size=9, **words)  # type: ignore[arg-type]
+        axes.annotate(str(node.note), (x, y), offset, ha=ha, va=va, size=9, bbox=BACKING, **words)  # type: ignore[arg-type]
     return finished(axes)
