@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: lab test lint lessons sheets animation models bench test-checks test-versions
+.PHONY: lab test lint lessons sheets animation models bench test-lessons test-checks test-versions
 
 lab: $(READY)  ## open the first lesson
 	$(BIN)/python -m jupyterlab notebooks/00_play.ipynb --ServerApp.root_dir=. \
@@ -10,7 +10,7 @@ lab: $(READY)  ## open the first lesson
 
 test: $(READY)  ## the unit tests, the browser tests, and every lesson
 	$(BIN)/python -m pytest -q -n 2 --dist loadfile tests
-	$(BIN)/python -m pytest -q --nbval-lax --nbval-current-env --nbval-cell-timeout=300 notebooks/*.ipynb
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile --nbval-lax --nbval-current-env --nbval-cell-timeout=300 notebooks/*.ipynb
 
 lint: $(READY)  ## Python, and the board's JavaScript, for which it needs Node.js
 	$(BIN)/ruff check .
@@ -36,6 +36,10 @@ bench: $(READY) .venv/peers  ## measure, and rewrite the tables in docs/; ONLY=n
 	command -v gtp-rhino || test -x /usr/games/gtp-rhino || \
 		$$([ "$$(id -u)" = 0 ] || echo sudo) apt-get install -y grhino
 	$(BIN)/python -m benchmarks $(ONLY)
+
+test-lessons: $(READY)  ## each cell twice, and then three other seeds, which takes about 40 minutes
+	$(BIN)/python tools/try_lessons.py --twice
+	for seed in 2 3 4; do $(BIN)/python tools/try_lessons.py --seed $$seed || exit; done
 
 test-checks: $(READY)  ## the exercise checks on 20 seeds
 	CHECK_SEEDS=20 $(BIN)/python -m pytest -q -n 2 tests/classroom/test_check.py

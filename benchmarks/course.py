@@ -37,13 +37,12 @@ def lessons():
     paths = sorted(NOTEBOOKS.glob("*.ipynb"))
     with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
         cold, warm = ([run_lesson(path) for path in paths] for _ in range(2))
-    rows = [(path.stem, [n], {6: 60, 7: 60}.get(n)) for n, path in enumerate(paths)]
-    rows += [("00 to 05, and 08", [*range(6), 8], 180), ("09 and 10", [9, 10], 120)]
-    for name, numbers, limit in [*rows, ("all eleven", range(11), 300)]:
+    rows = [(path.stem, [n], 90) for n, path in enumerate(paths)]
+    for name, numbers, limit in [*rows, ("all of them", range(len(paths)), 480)]:
         first, later = (sum(run[n][0] for n in numbers) for run in (cold, warm))
         peak = max(run[n][1] for n in numbers for run in (cold, warm))
         target = f"{limit}, {verdict(later < limit)}" if limit else ""
-        memory = f"{peak:.2f}" + f" (target 2, {verdict(peak < 2)})" * (len(numbers) == 11)
+        memory = f"{peak:.2f}" + f" (target 2, {verdict(peak < 2)})" * (len(numbers) > 1)
         yield name, f"{first:.0f}", f"{later:.0f}", target, memory
 
 
@@ -57,22 +56,20 @@ def training():
     yield "lesson 10's network, on the same games", "seconds", "validation loss", "target"
     names = {}
     with redirect_stdout(None):
-        exec("\n".join(lesson_code("10_network.ipynb", "def one_hot")), names)
+        exec("\n".join(lesson_code("10_network.ipynb", "def train_with")), names)
 
     def train(encoding, *settings):
-        x, held = (names[encoding](names[f"{part}_states"]) for part in ("train", "valid"))
-        model, began = names["new_model"](x.shape[1]), time.perf_counter()
-        validation = held, names["valid_labels"]
-        history = names["fit"](model, x, names["train_labels"], validation, *settings)
-        return time.perf_counter() - began, history["val_loss"][-1]
+        began = time.perf_counter()
+        _, losses = names["train_with"](names[encoding], *settings)
+        return time.perf_counter() - began, losses[max(losses)]
 
     time_to_beat, loss_to_beat = train("digits", 100, 100, "rmsprop")
     yield "the long recipe", f"{time_to_beat:.0f}", f"{loss_to_beat:.4f}", ""
-    for name, encoding, history in [
-        ("the lesson's first try, with digits", "digits", "history"),
-        ("the lesson's network, with one-hot inputs", "one_hot", "better"),
+    for name, encoding in [
+        ("the lesson's first try, with digits", "digits"),
+        ("the lesson's network, with one-hot inputs", "one_hot"),
     ]:
-        runs = [train(encoding, len(names[history]["loss"])) for _ in range(3)]
+        runs = [train(encoding) for _ in range(3)]
         taken, loss = map(statistics.median, zip(*runs))
         met = verdict(taken <= time_to_beat / 10 and loss <= loss_to_beat)
         yield name, f"{taken:.1f}", f"{loss:.4f}", f"{met}: {time_to_beat / taken:.0f}× as fast"
@@ -80,12 +77,14 @@ def training():
 
 def self_play_seeds():
     yield "lesson 12's own loop", "reached no blunders", "rounds", "seconds"
-    cells, runs = lesson_code("12_self_play.ipynb", "def audited"), []
+    *definitions, loop = lesson_code("12_self_play.ipynb", "blunders = {}")
+    names, runs = {"__name__": __name__}, []
+    exec("\n".join(definitions), names)
     for seed in range(101, 111):
-        names = {}
-        exec("\n".join(cells[:2]).replace("set_random_seed(1)", f"set_random_seed({seed})"), names)
-        taken = seconds(lambda names=names: exec("\n".join(cells[2:]), names))
-        runs.append((names["blunders"][-1] == 0 and taken < 30, len(names["blunders"]) - 1, taken))
+        names["SEED"] = seed
+        taken = seconds(lambda: exec(loop, names))
+        rounds = max(names["blunders"])
+        runs.append((names["blunders"][rounds] == 0 and taken < 30, rounds, taken))
     done, rounds, times = zip(*runs)
     reached = f"{sum(done)} within 30 s (target 9, {verdict(sum(done) >= 9)})"
     yield (

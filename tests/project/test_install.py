@@ -82,7 +82,7 @@ def test_a_stored_lesson_reads_well_without_a_kernel(path):
     assert not any(o.output_type == "error" or o.get("name") == "stderr" for o in outputs)
     assert any("image/png" in output.get("data", {}) for output in outputs)
     assert "widgets" not in lesson.metadata and "widget-view" not in str(outputs)
-    assert "pip install git+" in lesson.cells[0].source
+    assert "pip install git+" in code[0].source and not code[0].outputs
     for link in re.findall(
         r"\]\(([^)]+)\)", " ".join(c.source for c in lesson.cells if c.cell_type == "markdown")
     ):

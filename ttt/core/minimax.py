@@ -24,7 +24,7 @@ from ttt.core.state import CHANCE, Heuristic, State, choices, not_for_dice
 def minimax(state: State, depth: int, ply: int, context: "SearchContext") -> float:
     """The value of `state` for the root's player, looking `depth` more plies ahead.
 
-    `ply` is how many plies lie between the root and here. `context`, whose class is below, holds
+    `ply` is how many plies lie between the root and here. `context`, a `SearchContext`, holds
     what is the same all over the tree, such as the root and the heuristic.
     """
     context.visit(state, ply)
