@@ -183,6 +183,7 @@ def test_numpy_numbers_are_taken_quietly():
     ]
     for agent in agents:
         assert agent(state) in state.moves()
+    assert ttt.views.picture(state, {(0, 0): half}).image
     assert ttt.heuristics.weighted(discs=half)(ttt.Othello(), ttt.X) == 0
 
 

@@ -56,7 +56,7 @@ def ending_value(result: int, ply: int) -> float:
 
 def is_certain(value: float) -> bool:
     """Is this value a win or a loss that the search has seen, and not a guess or a draw?"""
-    return abs(value) > GUESS_LIMIT
+    return abs(float(value)) > GUESS_LIMIT
 
 
 def never() -> bool:
