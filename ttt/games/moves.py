@@ -4,7 +4,7 @@ A game may declare the first two. Otherwise we find out by trying the move on it
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -14,6 +14,7 @@ from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square, is_pair, listed, read_move, square_name
 from ttt.games.bitboard_state import BitboardState
 from ttt.games.registry import declaration_of, is_built_in
+from ttt.games.survey import drawn_marks
 from ttt.games.validation import board_of, marks_of
 
 
@@ -95,9 +96,18 @@ def _as_squares(declared: Iterable[Square]) -> list[Square]:
 
 def moves_without_a_square(state: State) -> list[Move]:
     """The legal moves that no click could mean, since they have no square to themselves."""
-    squares = squares_by_move(state)
+    return [move for move, own in unshared(squares_by_move(state)).items() if not own]
+
+
+def unshared(squares: Mapping[Move, list[Square]]) -> dict[Move, list[Square]]:
+    """Each move's squares, less those that another move has too."""
     claims = Counter(square for each in squares.values() for square in each)
-    return [move for move in squares if not any(claims[square] == 1 for square in squares[move])]
+    return {move: [at for at in each if claims[at] == 1] for move, each in squares.items()}
+
+
+def drawn_squares(state: State) -> dict[Move, list[Square]]:
+    """As `squares_by_move`, but a game that is shown as text has none."""
+    return {} if drawn_marks(state) is None else squares_by_move(state)
 
 
 def _newly_marked(state: State, after: State) -> list[Square]:

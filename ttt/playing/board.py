@@ -94,7 +94,6 @@ class Board(anywidget.AnyWidget):
         self._frames = [scenes.frame(None, None, session.start)]
         self._framed: list[Ply] = []
         self._scores: Data | None = None
-        self._review: Data | None = None
         self._reviewed: tuple[list[Ply], Data | None] = [], None  # kept while other moves are tried
         self._version += 1
 
@@ -161,8 +160,8 @@ class Board(anywidget.AnyWidget):
             done += 1
             self.send({"event": "progress", "share": done / len(game.states)})
 
-        self._review = scenes.review(review_with_progress(game, None, tick))
-        self._reviewed = list(self._session.plies), self._review
+        review = scenes.review(review_with_progress(game, None, tick))
+        self._reviewed = list(self._session.plies), review
 
     def _restore(self) -> None:
         self._session.go_back_to(0)
@@ -209,6 +208,8 @@ class Board(anywidget.AnyWidget):
             session.go_back_to(len(session.plies) - 1)
             session.notes.append(self._problem)
             return self._publish()
+        reviewed_plies, review = self._reviewed
+        is_current = reviewed_plies == session.plies
         self.view = {
             "version": self._version,
             "handled": self._handled,
@@ -222,8 +223,8 @@ class Board(anywidget.AnyWidget):
             "problem": self._problem,
             "choices": choices,
             "scores": self._scores,
-            "review": self._review,
-            "mayRestore": self._review is None and self._reviewed[1] is not None,
+            "review": review if is_current else None,
+            "mayRestore": review is not None and not is_current,
             "menu": self._menu(),
         }
 
@@ -234,7 +235,6 @@ class Board(anywidget.AnyWidget):
         if not kept == len(plies) == len(self._framed):
             self._version += 1
             self._scores = None
-            self._review = self._reviewed[1] if self._reviewed[0] == plies else None
         del self._framed[kept:], self._frames[kept + 1 :]
         for ply in plies[kept:]:
             before = self._session.state_at(len(self._framed))

@@ -6,11 +6,13 @@ A *cell* is a square's number, row by row from 0. A *frame* is the position afte
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ttt.arena.reviewing.report import Review
 from ttt.core.state import CHANCE, PASS, Move, O, State, X
 from ttt.formats.moves import Square, column_name, is_pair
 from ttt.games.moves import (
+    drawn_squares,
     move_name,
     move_names,
     moves_without_a_square,
@@ -29,8 +31,7 @@ Data = dict[str, object]
 MOST_SCORES_IN_WORDS = 6
 
 
-def _cells(state: State, squares: Iterable[Square]) -> list[int]:
-    marks = drawn_marks(state)
+def _cells(marks: NDArray[np.int64] | None, squares: Iterable[Square]) -> list[int]:
     return [] if marks is None else [int(row * marks.shape[1] + col) for row, col in squares]
 
 
@@ -76,7 +77,7 @@ def frame(before: State | None, move: Move, state: State) -> Data:
     if declaration.count_pieces is not None:
         data["counts"] = {side: declaration.count_pieces(state, side) for side in (X, O)}
     if state.over:
-        data["line"] = _cells(state, declaration.look.winning_line(state))
+        data["line"] = _cells(marks, declaration.look.winning_line(state))
         data["reason"] = declaration.look.ending(state)
     if before is not None:
         data |= {"name": move_name(before, move), "by": int(before.player)}
@@ -102,7 +103,7 @@ def choices(session: GameSession) -> Data:
     landings: dict[int, int] = {}
     if marks is not None:
         for move, squares in squares_by_move(state).items():
-            for cell in [] if move in without_a_square else _cells(state, squares):
+            for cell in [] if move in without_a_square else _cells(marks, squares):
                 rows, columns = marks.shape
                 clickable = (
                     range(cell % columns, rows * columns, columns) if session.by_column else [cell]
@@ -120,13 +121,13 @@ def scores(session: GameSession) -> Data:
     name, agent = scorer
     by_move = session.scores()
     heats, shaded = heat(by_move), heat_map(state, by_move).on_squares
-    squares = {} if drawn_marks(state) is None else squares_by_move(state)
+    marks, squares = drawn_marks(state), drawn_squares(state)
     ranked = sorted(by_move, key=lambda move: -by_move[move])
     cells, best = [], []
     for rank, (move, written) in enumerate(zip(ranked, move_names(state, ranked))):
         short, full = score_labels(agent, state, by_move[move], heats[move].label)
         own_squares = [square for square in squares.get(move, []) if square in shaded]
-        for cell in _cells(state, own_squares):
+        for cell in _cells(marks, own_squares):
             shade = heats[move].shade
             cells.append({"cell": cell, "short": short, "full": full, "shade": shade, "rank": rank})
         if rank < MOST_SCORES_IN_WORDS or not own_squares:
@@ -141,14 +142,14 @@ def review(report: Review) -> Data:
     for mistake in report.mistakes:
         line = report.line_of(mistake)
         state = line.start
-        squares = {} if drawn_marks(state) is None else squares_by_move(state)
+        marks, squares = drawn_marks(state), drawn_squares(state)
         mistakes.append(
             {
                 "ply": mistake.ply,
                 "words": report.describe(mistake),
                 "answer": report.describe_line(mistake),
-                "played": _cells(state, squares.get(mistake.played, [])),
-                "better": _cells(state, squares.get(mistake.best, [])),
+                "played": _cells(marks, squares.get(mistake.played, [])),
+                "better": _cells(marks, squares.get(mistake.best, [])),
                 "line": frames(line),
             }
         )

@@ -1,7 +1,6 @@
 """Scores as a heat map shows them: a short label and a shade for each move."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from ttt.core.minimax import is_certain
 from ttt.core.state import Move, State
 from ttt.formats.moves import Square, is_pair
 from ttt.formats.scores import SearchValue
-from ttt.games.moves import move_names, squares_by_move
+from ttt.games.moves import drawn_squares, move_names, unshared
 from ttt.games.survey import drawn_marks
 from ttt.views.style import HEAT
 
@@ -72,7 +71,7 @@ def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:
     if not scores:
         return HeatMap({}, [])
     marks = drawn_marks(state)
-    of_move = {} if marks is None else squares_by_move(state)
+    of_move = drawn_squares(state)
     squares: dict[Move, list[Square]] = {}
     for move in scores:
         if move in of_move:
@@ -83,12 +82,11 @@ def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:
         else:
             squares[move] = []
 
-    claims = Counter(square for each in squares.values() for square in each)
+    own = unshared(squares)
     on_squares: dict[Square, Heat] = {}
     in_words = []
     for (move, each), name in zip(heat(scores).items(), move_names(state, scores)):
-        own = [square for square in squares[move] if claims[square] == 1]
-        on_squares |= dict.fromkeys(own, each)
-        if not own:
+        on_squares |= dict.fromkeys(own[move], each)
+        if not own[move]:
             in_words.append(f"{name}: {each.label}")
     return HeatMap(on_squares, in_words)

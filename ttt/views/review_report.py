@@ -3,9 +3,8 @@
 from html import escape
 
 from ttt.arena.reviewing.report import Mistake, Review
-from ttt.core.state import Move, State
-from ttt.games.moves import squares_by_move
-from ttt.games.survey import drawn_marks
+from ttt.core.state import Move
+from ttt.games.moves import drawn_squares
 from ttt.interrupts import uninterrupted
 from ttt.views.heat import Heat
 from ttt.views.pictures import Picture, gallery, labelled, picture
@@ -32,16 +31,13 @@ def review_html(report: Review) -> str:
 def _mistake_picture(report: Review, mistake: Mistake) -> Picture:
     line = report.line_of(mistake)
     state = line.start
+    squares = drawn_squares(state)
 
     def labels(move: Move, heat: Heat) -> dict[tuple[int, int], Heat]:
-        return dict.fromkeys(_squares(state, move), heat)
+        return dict.fromkeys(squares.get(move, []), heat)
 
     played, better = Heat("played", 0), Heat("better", len(HEAT) - 1)
     marked = labels(mistake.played, played) | labels(mistake.best, better)
     before = labelled(state, marked, [f"Before move {mistake.ply + 1}"])
     after = picture(line.states[-1], title="After the answer" if mistake.line else "After it")
     return gallery([before, after])
-
-
-def _squares(state: State, move: Move) -> list[tuple[int, int]]:
-    return [] if drawn_marks(state) is None else squares_by_move(state).get(move, [])
