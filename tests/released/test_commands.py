@@ -14,7 +14,7 @@ FOR_TICTACTOE = (
     "random monte-carlo minimax alphabeta minimax-limited alphabeta-limited special mcts network "
     "selfplay"
 )
-FOR_OTHELLO = "greedy selfplay-beginner selfplay-casual selfplay-strong selfplay"
+FOR_OTHELLO = "greedy selfplay-beginner selfplay-casual selfplay-strong selfplay engine"
 
 
 @pytest.fixture
@@ -74,3 +74,11 @@ def test_the_flags_of_tournament(tmp_path):
     assert sorted(row["name"] for row in here) == ["faulty", "first", "searcher"]
     with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
         assert standings(tmp_path / "there", "--scheduler", cluster.scheduler_address) == here
+
+
+def test_a_game_from_a_file_and_a_check_of_the_entries(play, tmp_path, capsys):
+    (tmp_path / "wide.py").write_text("import ttt\ndef Wide():\n    return ttt.TicTacToe(4, 3)\n")
+    game = "--game", f"{tmp_path / 'wide.py'}:Wide"
+    assert " played " in play(*game, "--side", "o", "--opponent", "random")
+    assert main(["tournament", str(RELEASE / "submissions"), *game, "--check"]) == 0
+    assert "3 entries would play" in capsys.readouterr().out

@@ -1,4 +1,4 @@
-"""Every call, keyword and member in the release's docs/interface.md, used as that page has it."""
+"""Every call, keyword and member in docs/interface.md at 9345cae, used as that page has it."""
 
 import inspect
 import pickle
@@ -63,8 +63,12 @@ SIGNATURES = {
 
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_parameters_keep_their_names_places_and_defaults(name):
+    assert_compatible(name, SIGNATURES[name])
+
+
+def assert_compatible(name, signature):
     today = inspect.signature(eval(f"ttt.{name}")).parameters
-    released = inspect.signature(SIGNATURES[name]).parameters
+    released = inspect.signature(signature).parameters
     for place, then in enumerate(released.values()):
         now = today[then.name]
         assert then.default is then.empty or now.default == then.default

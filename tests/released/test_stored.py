@@ -15,9 +15,12 @@ from ttt.__main__ import main
 RELEASE = Path(__file__).parent / "9345cae"
 
 
-@pytest.mark.parametrize("number", range(1, 11))
-def test_a_released_solution_sheet_passes(number, capfd):
-    [path] = RELEASE.glob(f"sheets/{number:02}_*.ipynb")
+@pytest.mark.parametrize(
+    ("commit", "number"),
+    [*(("9345cae", n) for n in range(1, 11)), *(("2a41d34", n) for n in range(1, 15))],
+)
+def test_a_released_solution_sheet_passes(commit, number, capfd):
+    [path] = RELEASE.parent.glob(f"{commit}/sheets/{number:02}_*.ipynb")
     names = {"__name__": __name__}
     for cell in nbformat.read(path, as_version=4).cells:
         if cell.cell_type == "code":
