@@ -16,9 +16,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.classroom.sheets import answer_from, solutions
-from ttt.classroom.checking.attempt import Attempt
-from ttt.classroom.checking.exercises import EXERCISES
-from ttt.classroom.checking.time_limits import limits_enforced
+from ttt_classroom.checker.attempt import Attempt
+from ttt_classroom.checker.exercises import EXERCISES
+from ttt_classroom.checker.time_limits import limits_enforced
 
 HARMLESS = Path(__file__).parent.parent / "tests/classroom/harmless_mutants.toml"
 

@@ -3,6 +3,9 @@
 To read the algorithms themselves, start in `ttt/core`.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ttt import heuristics, views
 from ttt.agents.engine import Engine
 from ttt.agents.expectimax import Expectimax
@@ -18,10 +21,6 @@ from ttt.arena.audits import audit
 from ttt.arena.matches import match, tournament
 from ttt.arena.reviewing.reviews import review
 from ttt.arena.simulation import simulate
-from ttt.classroom.checking.checker import check
-from ttt.classroom.checking.own_exercises import exercise
-from ttt.classroom.exams.questions import exam
-from ttt.classroom.tournament.rehearsal import rehearse
 from ttt.core.intervals import interval
 from ttt.core.state import CHANCE, DRAW, PASS, O, State, X
 from ttt.games.declaration import Declaration
@@ -30,6 +29,7 @@ from ttt.games.othello import Othello
 from ttt.games.reading import read_games
 from ttt.games.replaying import replay
 from ttt.games.tictactoe import TicTacToe
+from ttt.interrupts import uninterrupted
 from ttt.learning.selfplay import self_play
 from ttt.learning.supervised import train
 from ttt.playing import play
@@ -41,3 +41,17 @@ __all__ = [
     "load_network", "match", "play", "read_games", "rehearse", "replay", "review", "self_play",
     "simulate", "solve", "tournament", "train", "views",
 ]  # fmt: skip
+
+if TYPE_CHECKING:
+    from ttt_classroom import check, exam, exercise, rehearse
+else:
+
+    def __getattr__(name: str) -> object:
+        """The names that belong to the classroom load it when they are first used."""
+        if name not in __all__:
+            raise AttributeError(f"module 'ttt' has no attribute {name!r}")
+        with uninterrupted():
+            return getattr(import_module("ttt_classroom"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -11,8 +11,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ttt.agents.networks.loading import SHIPPED, load_network
-from ttt.classroom.grading import course
-from ttt.classroom.tournament import contest
 from ttt.core.state import Agent, O, State, X, opponent
 from ttt.formats.boards import SIDES
 from ttt.games.loading import load_game
@@ -20,6 +18,8 @@ from ttt.games.registry import BUILT_IN, built_in_games
 from ttt.learning import recipes
 from ttt.playing import compiling, console, opponents
 from ttt.playing.session import GameSession
+
+UNCONFINED = "run students' code with your own permissions: it can read and change all that you can"
 
 
 def _bare(name: str) -> str:
@@ -72,7 +72,6 @@ def _parser() -> argparse.ArgumentParser:
     tournament = commands.add_parser(
         "tournament",
         help="play a folder of students' agents against each other",
-        description="This runs the students' code with your permissions. It is not a sandbox.",
         allow_abbrev=False,
     )
     add = tournament.add_argument
@@ -90,19 +89,21 @@ def _parser() -> argparse.ArgumentParser:
     add("--workers", type=int, help="processes (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="a Dask scheduler to play on")
     add("--no-baselines", action="store_true", help="leave out our own agents")
+    add("--unconfined", action="store_true", help=UNCONFINED)
     tournament.set_defaults(run=_tournament)
 
     new = commands.add_parser("course", help="make a course folder for nbgrader, with every sheet")
     new.add_argument("folder", type=Path)
-    new.set_defaults(run=lambda args: course.create(args.folder))
+    new.set_defaults(run=_course)
 
     grade = commands.add_parser(
         "grade",
         help="mark what is new in a course folder, and write feedback and grades.csv",
-        description="This runs the students' code with your permissions. It is not a sandbox.",
+        allow_abbrev=False,
     )
     grade.add_argument("folder", type=Path)
-    grade.set_defaults(run=lambda args: course.grade(args.folder))
+    grade.add_argument("--unconfined", action="store_true", help=UNCONFINED)
+    grade.set_defaults(run=_grade)
     return parser
 
 
@@ -166,7 +167,7 @@ def _train(args: argparse.Namespace) -> int:
 
 @contextmanager
 def _stopping_cleanly() -> Iterator[None]:
-    """Treat `kill` and a closed terminal like Ctrl-C, so that the entries' processes are ended."""
+    """Treat `kill` and a closed terminal like Ctrl-C, so that students' processes are ended."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     names = [name for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name) and in_main_thread]
     numbers = [getattr(signal, name) for name in names]
@@ -179,6 +180,8 @@ def _stopping_cleanly() -> Iterator[None]:
 
 
 def _tournament(args: argparse.Namespace) -> int:
+    from ttt_classroom.tournament import contest
+
     start, game_id = _game(args)
     terms = contest.Terms(
         start=start,
@@ -188,6 +191,7 @@ def _tournament(args: argparse.Namespace) -> int:
         seed=args.seed,
         seconds=args.seconds,
         with_baselines=not args.no_baselines,
+        confines=not args.unconfined,
     )
     with _stopping_cleanly():
         if args.check:
@@ -195,6 +199,19 @@ def _tournament(args: argparse.Namespace) -> int:
         else:
             contest.run(args.folder, args.out, terms, args.workers, args.scheduler)
     return 0
+
+
+def _course(args: argparse.Namespace) -> int:
+    from ttt_classroom.grading import commands
+
+    return commands.create(args.folder)
+
+
+def _grade(args: argparse.Namespace) -> int:
+    from ttt_classroom.grading import commands
+
+    with _stopping_cleanly():
+        return commands.grade(args.folder, confines=not args.unconfined)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -33,7 +33,7 @@ def build(out: Path, repository: Repository | None) -> Path:
     for folder in source, site:
         shutil.rmtree(folder, ignore_errors=True)
 
-    for folder_name in "docs", "teaching":
+    for folder_name in "docs", "ttt_classroom/templates":
         shutil.copytree(ROOT / folder_name, source / folder_name)
     shutil.copy(HERE / "conf.py", source)
     (source / "index.md").write_text(_front_page(repository), encoding="utf-8")

@@ -6,9 +6,9 @@ from functools import cache
 import nbformat
 
 from tests.helpers import ROOT
-from ttt.classroom.checking.exercises import EXERCISES, load_checks
-from ttt.classroom.checking.time_limits import limits_enforced
-from ttt.classroom.checking.verdicts import Request, examine
+from ttt_classroom.checker.exercises import EXERCISES, load_checks
+from ttt_classroom.checker.time_limits import limits_enforced
+from ttt_classroom.checker.verdicts import Request, examine
 
 SOLUTIONS = sorted((ROOT / "notebooks/solutions").glob("*.ipynb"))
 CLASSES = {"nim": "Nim", "connect_four": "ConnectFour", "coins": "Coins"}

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import nbformat
 import psutil
@@ -16,9 +17,9 @@ from nbclient import NotebookClient
 import ttt
 from tests.classroom import answers
 from tests.classroom.sheets import answer_from, diagnosis, edited, solutions
-from ttt.classroom.checking import supervision
-from ttt.classroom.checking.diagnosis import COMMON_MISTAKES
-from ttt.classroom.checking.exercises import EXERCISES, Exercise
+from ttt_classroom.checker import supervision
+from ttt_classroom.checker.diagnosis import COMMON_MISTAKES
+from ttt_classroom.checker.exercises import EXERCISES, Exercise
 
 
 def message(name, answer, **settings):
@@ -141,7 +142,7 @@ def quick(monkeypatch):
     """An exercise with short limits."""
     exercise = Exercise((), lambda attempt: attempt(), call_seconds=0.3, points_to_lines=False)
     monkeypatch.setitem(EXERCISES, "quick", exercise)
-    monkeypatch.setattr(supervision, "SILENT_PROCESSOR_SECONDS", 3)
+    monkeypatch.setattr(supervision, "SILENCE", replace(supervision.SILENCE, processor_seconds=3))
     monkeypatch.setattr(supervision, "MOST_BYTES", 5e8)
 
 

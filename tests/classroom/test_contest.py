@@ -15,7 +15,8 @@ import ttt
 from tests.classroom.test_entries import RANDOM, notebook, write
 from tests.helpers import ROOT
 from ttt.__main__ import main
-from ttt.classroom.tournament import hall, journal, players
+from ttt.supervisor import Supervisor
+from ttt_classroom.tournament import journal, players, pool
 
 
 def play(folder, out, *flags):
@@ -110,27 +111,26 @@ def test_a_slow_move_forfeits_only_its_own_game(stalls, tmp_path):
 def test_only_as_many_entries_stay_loaded_as_the_memory_allows(tmp_path, monkeypatch):
     folder = write(tmp_path / "class", {f"{name}.py": RANDOM for name in "abcde"})
     roomy = play(folder, tmp_path / "roomy", "--no-baselines")
-    monkeypatch.setattr(hall, "MOST_BYTES", 0)
-    start_process, others = players.start_process, []
+    monkeypatch.setattr(pool, "MOST_BYTES", 0)
+    start, others = Supervisor.start, []
 
-    def counting(*arguments, **settings):
-        others.append(len(psutil.Process().children()) - before)
-        return start_process(*arguments, **settings)
+    def counting(supervisor, *arguments):
+        others.append(len(supervisor._children))
+        return start(supervisor, *arguments)
 
-    before = len(psutil.Process().children())
-    monkeypatch.setattr(players, "start_process", counting)
+    monkeypatch.setattr(Supervisor, "start", counting)
     assert play(folder, tmp_path / "tight", "--no-baselines", "--workers=1") == roomy
     assert max(others) == 1
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
-@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP", "SIGKILL"])
 def test_stopping_the_command_leaves_nothing_behind(stop, tmp_path):
-    started, scratch = tmp_path / "started", tmp_path / "scratch"
+    scratch = tmp_path / "scratch"
     scratch.mkdir()
     busy = "import subprocess, sys, tempfile, time\ntempfile.mkstemp()\n"
     busy += "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])\n"
-    busy += doing(f"open({str(started)!r}, 'w'); time.sleep(20)")
+    busy += doing("open('started', 'w'); time.sleep(20)")
     folder = write(tmp_path / "class", {"busy.py": busy, "fine.py": FIRST})
     arguments = ["tournament", folder, "--out", tmp_path / "out", "--seconds", "30"]
     command = psutil.Popen(
@@ -139,12 +139,12 @@ def test_stopping_the_command_leaves_nothing_behind(stop, tmp_path):
         cwd=ROOT,
         stdout=subprocess.DEVNULL,
     )
-    while not started.exists() and command.poll() is None:
+    while not list(scratch.rglob("started")) and command.poll() is None:
         time.sleep(0.05)
     descendants = command.children(recursive=True)
     command.send_signal(getattr(signal, stop))
-    assert command.wait() == 130 and len(descendants) >= 2
-    for process in psutil.wait_procs(descendants, timeout=2)[1]:
+    assert command.wait() == (-9 if stop == "SIGKILL" else 130) and len(descendants) >= 2
+    for process in psutil.wait_procs(descendants, timeout=5)[1]:
         assert process.status() == psutil.STATUS_ZOMBIE  # dead, in a container that reaps none
     assert not list(scratch.iterdir())
 
@@ -210,5 +210,5 @@ def test_a_damaged_journal_line_is_never_believed(tmp_path_factory, at, bit):
     clean = journal.read_journal(path)
     data[at % len(data)] ^= 1 << bit
     path.write_bytes(data)
-    assert clean == {"12": ([(1.0, (), None), (0.5, (), "why")], [])}
+    assert clean == {"12": ([(1.0, (), None), (0.5, (), "why")], [], {})}
     assert journal.read_journal(path) in ({}, clean)

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ttt
-from ttt.classroom.tournament import players, submissions
-from ttt.classroom.tournament.entries import read_folder
-from ttt.classroom.tournament.hall import Hall
+from ttt_classroom import submissions
+from ttt_classroom.tournament import players
+from ttt_classroom.tournament.entries import read_folder
+from ttt_classroom.tournament.pool import open_pool
 
 RANDOM = "import random\n\ndef agent(state):\n    return random.choice(state.moves())\n"
 READS_N, READS_T = "def agent(s):\n    return n", "def agent(s):\n    return T[0]"
@@ -47,13 +48,20 @@ def write(folder, contents):
 class Pick(ttt.State):
     """A game in which any small number is a move, so that an agent can tell us one."""
 
-    player, winner = ttt.X, None
+    player = ttt.X
+
+    def __init__(self, winner=None):
+        self._winner = winner
+
+    @property
+    def winner(self):
+        return self._winner
 
     def moves(self):
-        return list(range(10))
+        return [] if self.over else list(range(10))
 
     def play(self, move):
-        return self
+        return Pick(ttt.DRAW)
 
 
 def load(folder, contents):
@@ -64,10 +72,10 @@ def load(folder, contents):
     def ask(name, lent):
         [player] = lent
         player.load()
-        return player.move(Pick(), 0, 10)[0], player.notes
+        return player.move(Pick(), 0, 10, is_trial=True).move, player.notes
 
-    with Hall(lambda name: entries[name].program(), Pick(), 1) as hall:
-        [(_, answer)] = hall.each(["a"], lambda name: [name], ask)
+    with open_pool(lambda name: entries[name].program(), Pick(), 1, confines=True) as pool:
+        [answer] = pool.each(["a"], lambda name: [name], ask)
     return answer
 
 

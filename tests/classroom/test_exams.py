@@ -10,10 +10,10 @@ import pytest
 
 import ttt
 from tests.classroom.right import plain
-from ttt.classroom.checking.time_limits import limits_enforced
-from ttt.classroom.checking.verdicts import Request, examine
-from ttt.classroom.exams import marking
-from ttt.classroom.exams.problems import KINDS
+from ttt_classroom.checker.time_limits import limits_enforced
+from ttt_classroom.checker.verdicts import Request, examine
+from ttt_classroom.exams import marking
+from ttt_classroom.exams.problems import KINDS
 
 
 def numbers_in(text):

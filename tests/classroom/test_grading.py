@@ -13,8 +13,8 @@ from tests.classroom.test_entries import RANDOM, write
 from tests.helpers import ROOT
 from tests.playing.browser import CHROMIUM, QUIET, jupyter
 from ttt.__main__ import main
-from ttt.classroom.grading.course import _under_its_own_name
-from ttt.classroom.grading.export import _doubt_about_name, _typed_names
+from ttt_classroom.grading.course import _under_its_own_name
+from ttt_classroom.grading.export import _doubt_about_name, _typed_names
 
 SHEET = "01_boards"
 SOLVED = nbformat.read(ROOT / f"notebooks/solutions/{SHEET}.ipynb", 4)

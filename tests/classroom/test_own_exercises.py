@@ -5,7 +5,7 @@ import pytest
 
 import ttt
 from tests.helpers import ROOT
-from ttt.classroom.checking.exercises import EXERCISES, load_checks
+from ttt_classroom.checker.exercises import EXERCISES, load_checks
 
 
 @pytest.fixture(autouse=True)
@@ -18,7 +18,7 @@ def forget_new_exercises():
 
 
 def test_the_example_file_adds_an_exercise_with_a_diagnosis(tmp_path, monkeypatch):
-    shutil.copy(ROOT / "teaching/own_exercises.py", tmp_path / "ours.py")
+    shutil.copy(ROOT / "ttt_classroom/templates/own_exercises.py", tmp_path / "ours.py")
     monkeypatch.syspath_prepend(tmp_path)
     importlib.import_module("ours")
 

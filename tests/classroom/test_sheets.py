@@ -6,8 +6,8 @@ import pytest
 from tests.classroom.sheets import SOLUTIONS, answer_from, diagnosis, solutions
 from tests.helpers import ROOT
 from tools.make_sheets import student_version
-from ttt.classroom.checking.exercises import EXERCISES
-from ttt.classroom.exams.problems import KINDS
+from ttt_classroom.checker.exercises import EXERCISES
+from ttt_classroom.exams.problems import KINDS
 
 EACH = pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
 

@@ -25,6 +25,7 @@ for name in ("tictactoe-random", "tictactoe-selfplay", "othello-selfplay"):
     assert network(network.game) in network.game.moves()
 assert ttt.heuristics.phased(ttt.Othello(), ttt.X) == 0
 assert "class Grid" in ttt.play()._esm and ".ttt-cell" in ttt.play()._css
+ttt.check("ucb", lambda *_: exec("raise NotImplementedError"), pending=True)
 """
 KERNELS = """
 import ttt
@@ -44,14 +45,15 @@ def python(*arguments, cwd, program=sys.executable, **env):
 
 def test_importing_is_silent_and_light(tmp_path):
     code = "import sys, ttt; ttt.play().move('a1')\n"
-    code += "assert not {'tensorflow', 'numba', 'matplotlib'} & set(sys.modules)"
+    code += "assert not {'tensorflow', 'numba', 'matplotlib', 'ttt_classroom'} & set(sys.modules)"
     assert python("-c", code, cwd=tmp_path) == ""
 
 
 @pytest.fixture
 def source(tmp_path):
     folder = tmp_path / "the source"
-    shutil.copytree(ROOT / "ttt", folder / "ttt", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("ttt", "ttt_classroom", "notebooks/solutions"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     return folder
@@ -66,6 +68,7 @@ def test_an_installed_copy_plays(route, source, tmp_path):
         package = shutil.make_archive(tmp_path / "course", "zip", tmp_path, source.name)
     python("-m", "pip", "install", "--no-deps", "--target", "site", package, cwd=tmp_path)
     python("-c", PLAY, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+    assert not list((tmp_path / "site").rglob("*.ipynb"))  # the solutions are not in it
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs Git")

@@ -13,6 +13,9 @@ from ttt.games.validation import require_game
 # While an exercise is checked, this holds the reason why the library may not search.
 refusal: ContextVar[str | None] = ContextVar("refusal", default=None)
 
+# The library's ready-made strong players that this process has used. A class tournament asks.
+used: set[str] = set()
+
 
 def require_permission_to_search() -> None:
     reason = refusal.get()

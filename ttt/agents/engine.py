@@ -4,7 +4,7 @@ import math
 from dataclasses import KW_ONLY, dataclass
 
 from ttt.agents.base import Scorer, SearchResult, deadline_in
-from ttt.agents.checks import require_turn
+from ttt.agents.checks import require_turn, used
 from ttt.agents.minimax import TO_THE_END
 from ttt.agents.solver import Perfect, engine_twin, solve_by
 from ttt.arguments import time_limit, whole
@@ -49,6 +49,7 @@ class Engine(Scorer):
     def _move_values(self, state: State, every_move: bool) -> MoveValues:
         _require_built_in_turn(state)
         assert is_built_in(state)
+        used.add("Engine")
         settings = EngineSettings(deadline_in(self.seconds), int(self.depth or TO_THE_END))
         if not state.grid.is_tiny or settings.depth < state.empty_count:
             twin = engine_twin(state)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ttt import clock
 from ttt.agents.base import Scorer, alarm_at
-from ttt.agents.checks import require_permission_to_search, require_turn
+from ttt.agents.checks import require_permission_to_search, require_turn, used
 from ttt.agents.networks.loading import load_network
 from ttt.agents.networks.margins import as_margin
 from ttt.agents.networks.network import Network
@@ -60,6 +60,7 @@ def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | No
 
 def solve_by(state: State, deadline: float) -> Solved | None:
     """None means that the deadline passed first."""
+    used.add("the solver")
     if state.over:
         return Solved(_context(state, deadline).final_score(state, state.player), None, nodes=1)
     if is_built_in(state) and state.grid.is_tiny:
@@ -151,6 +152,7 @@ class Perfect(Scorer):
 
     def scores(self, state: State) -> dict[Move, float]:
         require_turn(state)
+        used.add("the solver")
         children = {move: state.play(move) for move in state.moves()}
         if is_built_in(state):  # whose players take turns, and whose rules nobody is still editing
             return {move: -_remembered_value(child) for move, child in children.items()}

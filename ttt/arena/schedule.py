@@ -1,8 +1,6 @@
 """Where matches are played: in this process, in workers, or through an executor such as Dask's."""
 
 import pickle
-import queue
-import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent import futures
 from contextlib import closing
@@ -14,6 +12,7 @@ from ttt.arena.referee import Fixture, Outcome
 from ttt.arena.worker import Worker
 from ttt.core.state import Agent
 from ttt.progress import progress
+from ttt.supervisor import Supervisor
 
 PlayedGame = tuple[int, int, Outcome]  # which fixture, which of its games, and how that ended
 Played = Generator[PlayedGame, None, None]
@@ -75,45 +74,16 @@ def _batches(fixtures: Sequence[Fixture], size: int) -> Iterator[tuple[int, rang
 
 def _in_workers(fixtures: Sequence[Fixture], agents: dict[str, bytes], count: int) -> Played:
     total = sum(fixture.games for fixture in fixtures)
-    batches = _batches(fixtures, max(1, min(50, total // (16 * count))))
-    lock = threading.Lock()
-    results: queue.SimpleQueue[PlayedGame | Exception] = queue.SimpleQueue()
+    batches = iter(list(_batches(fixtures, max(1, min(50, total // (16 * count))))))
 
-    def keep_busy(worker: Worker) -> None:
-        try:
-            while not worker.cancelled:
-                with lock:
-                    batch = next(batches, None)
-                if batch is None:
-                    break
-                index, numbers = batch
-                for number, outcome in zip(numbers, worker.play(fixtures[index], numbers)):
-                    results.put((index, number, outcome))
-        except Exception as error:
-            results.put(error)
-        finally:
-            worker.close()
+    def keep_busy(worker: Worker) -> Iterator[PlayedGame]:
+        for index, numbers in batches:
+            for number, outcome in zip(numbers, worker.play(fixtures[index], numbers)):
+                yield index, number, outcome
 
-    workers = [Worker(agents) for _ in range(min(count, total))]
-    threads = [threading.Thread(target=keep_busy, args=(worker,)) for worker in workers]
-    try:
-        for thread in threads:
-            thread.start()
-        while total:
-            try:
-                result = results.get(timeout=0.2)  # on Windows, an endless wait ignores Ctrl-C
-            except queue.Empty:
-                continue
-            if isinstance(result, Exception):
-                raise result
-            total -= 1
-            yield result
-    finally:
-        for worker in workers:
-            worker.cancelled = True
-        for thread in threads:
-            if thread.ident:
-                thread.join()
+    with Supervisor() as supervisor:
+        workers = [Worker(supervisor, agents) for _ in range(min(count, total))]
+        yield from supervisor.merged(map(keep_busy, workers))
 
 
 def _by_executor(
@@ -143,5 +113,5 @@ def _by_executor(
 
 def _remotely(fixture: bytes, numbers: range, agents: dict[str, bytes]) -> bytes:
     """The executor's task. Agents run in a process of their own, so none can take it down."""
-    with closing(Worker(agents)) as worker:
-        return dumps(list(worker.play(pickle.loads(fixture), numbers)))
+    with Supervisor() as supervisor:
+        return dumps(list(Worker(supervisor, agents).play(pickle.loads(fixture), numbers)))

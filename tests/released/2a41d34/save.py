@@ -9,16 +9,18 @@ from pathlib import Path
 
 import nbformat
 from nbgrader.api import Gradebook
+from ttt.classroom.exams.problems import KINDS
 
 import ttt
 from ttt.__main__ import main
-from ttt.classroom.exams.problems import KINDS
 
 HERE = Path(__file__).parent
 SHEET = "04_minimax"
 SETTINGS = '\nc.Execute.timeout = 120\nc.ClearSolutions.text_stub = "WRITE HERE"\n'
 PRIVATE = "from secret_cases import OPENING\n\nCENTRE = OPENING.play('b2')  # kept from students\n"
-HIDDEN_TEST = "import our_answers\nassert minimax(our_answers.CENTRE) in [(0, 0), (0, 2), (2, 0), (2, 2)]"  # noqa: E501
+HIDDEN_TEST = (
+    "import our_answers\nassert minimax(our_answers.CENTRE) in [(0, 0), (0, 2), (2, 0), (2, 2)]"  # noqa: E501
+)
 
 
 def cell(notebook, name):

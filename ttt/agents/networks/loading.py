@@ -4,6 +4,7 @@ from importlib.resources import files as package_files
 from pathlib import Path
 
 from ttt import files
+from ttt.agents.checks import used
 from ttt.agents.networks import identity
 from ttt.agents.networks.network import Network
 from ttt.arguments import number
@@ -47,6 +48,7 @@ def load_network(
 def _read(name_or_path: files.FilePath) -> tuple[str, bytes]:
     name = str(name_or_path).strip().lower().replace("_", "-").replace(" ", "-")
     if isinstance(name_or_path, str) and name in SHIPPED:
+        used.add("a shipped network")
         return name, package_files("ttt.models").joinpath(f"{name}.npz").read_bytes()
     if not Path(name_or_path).expanduser().is_file():
         raise FileNotFoundError(

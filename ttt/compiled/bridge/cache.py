@@ -34,11 +34,17 @@ def source_digest() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
 
 
+@cache
+def cache_folder() -> Path:
+    """Numba chooses one that it can write to. Once confined, a process can still read it."""
+    return Path(caching.FunctionCache(_checksum).cache_path)
+
+
 class _Files:
     """Takes the place of Numba's `IndexDataCacheFile`."""
 
-    def __init__(self, folder: str, kernel: str) -> None:
-        self._folder, self._kernel = Path(folder), kernel
+    def __init__(self, folder: Path, kernel: str) -> None:
+        self._folder, self._kernel = folder, kernel
 
     def _name(self, key: object) -> str:
         """The key holds the arguments' types, and the kind of processor."""
@@ -63,7 +69,7 @@ def _checksum(name: str, data: bytes) -> bytes:
 class _Cache(caching.FunctionCache):
     def __init__(self, function: Any) -> None:
         super().__init__(function)
-        self._cache_file = _Files(self.cache_path, self._impl.filename_base)
+        self._cache_file = _Files(cache_folder(), self._impl.filename_base)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):  # whatever is wrong, compiling afresh puts it right

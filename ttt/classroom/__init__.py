@@ -1,1 +1,0 @@
-"""For coursework: the checks behind `ttt.check`, and the class tournament."""

@@ -1,0 +1,73 @@
+"""`ttt.check`: finds an exercise's check, has it run, and reports what it found."""
+
+import difflib
+import os
+from collections.abc import Mapping
+
+from ttt.arena import seeds
+from ttt.interrupts import uninterrupted
+from ttt.progress import is_in_a_notebook, notice
+from ttt_classroom.checker.attempt import StudentFunction
+from ttt_classroom.checker.exercises import EXERCISES, Exercise, load_checks
+from ttt_classroom.checker.panel import CheckFailed, show_tick
+from ttt_classroom.checker.supervision import supervised
+from ttt_classroom.checker.verdicts import Request
+
+
+def check(
+    name: str,
+    function: StudentFunction,
+    *,
+    seed: int = 0,
+    pending: bool = False,
+    draw: bool = False,
+) -> None:
+    """Pass if `function` answers the exercise, or raise AssertionError with a diagnosis.
+
+    Another `seed` adds other test cases. With `pending`, an answer that is not written yet gets a
+    reminder and no error. For "alphabeta", `draw` shows the tree that the answer explores.
+    """
+    __tracebackhide__ = True
+    load_checks()
+    name = name_in(EXERCISES, name, "exercise")
+    if draw and not EXERCISES[name].draw_search:
+        raise ValueError('draw=True is for the exercise "alphabeta"')
+    mark(name, EXERCISES[name], function, seeds.settle(seed), pending, draw)
+
+
+def mark(
+    name: str, exercise: Exercise, answer: StudentFunction, seed: int, pending: bool, draw: bool
+) -> None:
+    __tracebackhide__ = True
+    with notice(f"Checking {name} ..."):
+        verdict = supervised(Request(exercise, seed, is_in_a_notebook(), draw), answer)
+    if verdict.pictures:
+        with uninterrupted():
+            from IPython.display import display
+        display(*verdict.pictures)
+
+    if verdict.diagnosis:
+        raise CheckFailed(f"{name} is not right yet.", verdict.diagnosis)
+    if verdict.is_written:
+        show_tick(name)
+        return
+    reminder = f"Still to do: {name}. Replace `raise NotImplementedError()` with your answer."
+    is_grading = bool(os.environ.get("NBGRADER_EXECUTION"))  # set while validating, too
+    if is_grading or not pending:
+        raise CheckFailed(reminder)
+    print(reminder)
+
+
+def name_in(known: Mapping[str, object], given: str, kind: str) -> str:
+    """The name as `known` has it: "Monte Carlo" is "monte_carlo"."""
+    name = plain_name(given)
+    if name in known:
+        return name
+    nearest = difflib.get_close_matches(name, known, n=1)
+    advice = f"did you mean {nearest[0]!r}? " if nearest else ""
+    names = ", ".join(sorted(known))
+    raise ValueError(f"there is no {kind} {given!r}; {advice}the {kind}s are {names}")
+
+
+def plain_name(given: str) -> str:
+    return str(given).strip().lower().replace("-", "_").replace(" ", "_")

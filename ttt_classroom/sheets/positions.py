@@ -1,0 +1,70 @@
+"""Positions from random games, for the checks to ask about, and facts about them."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ttt.core.state import Move, State
+from ttt.formats.moves import listed
+from ttt.games.bitboard_state import BitboardState
+from ttt.games.bitboards import Bitboard
+from ttt_classroom.checker.describing import Board
+
+BoardGame = TypeVar("BoardGame", bound=BitboardState[Bitboard])
+
+
+def random_game_states(start: BoardGame, rng: Random) -> list[BoardGame]:
+    """Every state of one random game."""
+    state = start
+    states = [state]
+    while not state.over:
+        state = state.play(rng.choice(state.moves()))
+        states.append(state)
+    return states
+
+
+def random_positions(
+    start: BoardGame, rng: Random, count: int, most_empty: int = 400
+) -> list[BoardGame]:
+    """Unfinished positions from random games, those with the fewest empty squares first."""
+    found: list[BoardGame] = []
+    while len(found) < count:
+        unfinished = random_game_states(start, rng)[:-1]
+        late_enough = [state for state in unfinished if state.empty_count <= most_empty]
+        found += rng.sample(late_enough, min(len(late_enough), 2))
+    return sorted(found, key=lambda state: state.empty_count)
+
+
+def board_of(state: BoardGame) -> Board:
+    return Board(tuple(row) for row in state.board.tolist())
+
+
+def numpy_rng(rng: Random) -> np.random.Generator:
+    return np.random.default_rng(rng.getrandbits(32))
+
+
+def one_move_on(state: State, *rest: object) -> list[tuple[object, ...]]:
+    """The calls from which a recursive answer works this one out."""
+    return [(state.play(move), *rest) for move in state.moves()]
+
+
+def any_of(moves: Iterable[Move]) -> str:
+    return listed(moves).replace(" and ", " or ")
+
+
+def true_value(state: State) -> int:
+    """Plain minimax, for the player to move. The library's solver does not run inside a check."""
+    if state.over:
+        return state.utility(state.player)
+    return max(-true_value(state.play(move)) for move in state.moves())
+
+
+def symmetries(board: ArrayLike) -> list[bytes]:
+    """A board's four turns, and then their mirror images: as bytes, which can go in a set."""
+    cells = np.asarray(board)
+    turns = [np.rot90(cells, quarters) for quarters in range(4)]
+    mirror_images = [turn.T for turn in turns]
+    return [image.tobytes() for image in turns + mirror_images]
