@@ -105,6 +105,9 @@ def lab(arguments: list[str]) -> int:
         "Leave this window open while you work. To stop, press Ctrl+C twice.\n",
         flush=True,
     )
+    course = ROOT / os.environ.get("COURSE", "course")
+    if (course / "nbgrader_config.py").exists():  # it may be in an older format
+        succeeds(PYTHON, "-m", "ttt_classroom.grading.commands", str(course))
     command = [PYTHON, "-m", "jupyterlab", "--ServerApp.root_dir=."]
     command.append(f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}")
     if not IS_WINDOWS and os.getuid() == 0:
@@ -112,7 +115,7 @@ def lab(arguments: list[str]) -> int:
     environment = {
         **os.environ,
         "PATH": str(BIN) + os.pathsep + os.environ.get("PATH", ""),
-        "JUPYTER_CONFIG_PATH": str(ROOT / os.environ.get("COURSE", "course")),  # for Formgrader
+        "JUPYTER_CONFIG_PATH": str(course),  # for Formgrader
     }
     compiler = compile_in_the_background()
     jupyter = subprocess.Popen([*command, *arguments], cwd=ROOT, env=environment)

@@ -1,11 +1,15 @@
 """The files of one submission, whether it came as a folder or as a zip."""
 
+import hashlib
 import io
+import json
 import os
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from ttt import files
 
@@ -28,12 +32,12 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in CLUTTER
 
 
-def read_submission(paths: list[Path]) -> Files:
+def read_submission(paths: list[Path], unzips: bool = True) -> Files:
     """What the first of them holds, with the others laid beside it."""
     found: Files = {}
     size = 0
     for path in paths:
-        for name, data in _contents(path, "" if path == paths[0] else _own_name(path)):
+        for name, data in _contents(path, "" if path == paths[0] else _own_name(path), unzips):
             found[name] = data
             size += len(data)
             if size > MEGABYTES * 1_000_000 or len(found) > MOST_FILES:
@@ -46,15 +50,15 @@ def _own_name(path: Path) -> str:
     return parts["stem"] + parts["suffix"] if parts else path.name
 
 
-def _contents(path: Path, name: str = "") -> Iterator[tuple[str, bytes]]:
+def _contents(path: Path, name: str, unzips: bool) -> Iterator[tuple[str, bytes]]:
     if path.is_dir():
         for folder, folders, names in os.walk(path):
             folders[:] = sorted(each for each in folders if not is_clutter(each))
             for file in (Path(folder, each) for each in sorted(names) if not is_clutter(each)):
                 if not file.resolve().is_relative_to(path.resolve()):
                     raise ValueError(f"{file.name} is a link to something outside its folder")
-                yield from _contents(file, Path(name, file.relative_to(path)).as_posix())
-    elif path.suffix.lower() == ".zip":
+                yield from _contents(file, Path(name, file.relative_to(path)).as_posix(), unzips)
+    elif unzips and path.suffix.lower() == ".zip":
         yield from _unzipped(files.read(path, MEGABYTES), PurePosixPath(name).parent)
     elif path.is_file():
         yield name or path.name, files.read(path, MEGABYTES)
@@ -75,6 +79,45 @@ def _unzipped(data: bytes, folder: PurePosixPath) -> Iterator[tuple[str, bytes]]
 
 
 def write_submission(contents: Files, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
     for name, data in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
+
+
+def mirror(folder: Path, contents: Files, keep: str = "") -> None:
+    """Make the folder hold just these files, and any called `keep`. Only changes are written."""
+    for path in sorted(folder.rglob("*"), reverse=True) if folder.is_dir() else ():
+        if path.is_dir() and not path.is_symlink():
+            if not any(path.iterdir()):
+                path.rmdir()
+        elif path.relative_to(folder).as_posix() not in (*contents, keep):
+            path.unlink()
+    for name, data in contents.items():
+        if not (folder / name).is_file() or (folder / name).read_bytes() != data:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            files.write(folder / name, data)
+
+
+def digest(*parts: object) -> str:
+    """A hash of plain data, bytes and dataclasses. Users' stored marks depend on its form."""
+
+    def plain(part: Any) -> object:
+        return hashlib.sha256(part).hexdigest() if isinstance(part, bytes) else astuple(part)
+
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=plain).encode()).hexdigest()
+
+
+def notebook_cells(data: bytes) -> list[dict[str, Any]]:
+    """Each has a `cell_type`, and a `source` that is one string. The rest is as it was saved."""
+    try:
+        return [
+            cell | {"cell_type": cell["cell_type"], "source": "".join(cell["source"])}
+            for cell in json.loads(data)["cells"]
+        ]
+    except (ValueError, RecursionError):
+        raise ValueError(
+            "it is not a notebook: it was cut short, or is another kind of file"
+        ) from None
+    except (KeyError, TypeError):
+        raise ValueError("it is not a notebook in Jupyter's format 4; open and save it") from None

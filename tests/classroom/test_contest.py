@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -108,6 +109,55 @@ def test_a_slow_move_forfeits_only_its_own_game(stalls, tmp_path):
     assert (rows["slow"]["forfeits"], rows["fine"]["forfeits"]) == ("1", "0")
 
 
+def test_an_entry_cannot_borrow_stop_the_clock_or_reach_out(tmp_path, capsys):
+    secret = tmp_path / "class/fine.py"
+    slow = "time.sleep(0.6)"
+    sources = {
+        "fine.py": FIRST,
+        "also/agent.py": FIRST,
+        "borrows.py": "from fine import agent",
+        "borrows_folder.py": "from also.agent import agent",
+        "reads.py": f"exec(open({str(secret)!r}).read())",
+        "pauses.py": "import time, ttt\n" + doing(f"with ttt.clock.paused(): {slow}"),
+        "fakes.py": "import time, ttt\nttt.clock.now = lambda: 0\n" + doing(slow),
+    }
+    flags = "--no-baselines", "--size=4", "--seconds=0.3"
+    rows = play(write(tmp_path / "class", sources), tmp_path / "out", *flags)
+    assert set(rows) == {"fine", "also", "pauses", "fakes"}
+    assert min(int(rows[name]["forfeits"]) for name in ("pauses", "fakes")) >= 4
+    assert rows["fine"]["forfeits"] == "0" and "PermissionError" in capsys.readouterr().err
+    assert "pauses forfeited: it took" in (tmp_path / "out/standings.html").read_text("utf-8")
+
+
+def test_compiling_is_done_before_any_clock_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
+    late = "ttt.Engine(None, depth=2) if (state.board == 0).sum() == 9 else ttt.Random()"
+    own = "import numba\nfirst = numba.njit(lambda n: n - n)\n"
+    sources = {
+        "late.py": f"import ttt\ndef agent(state):\n    return ({late})(state)",
+        "own.py": own + "def agent(state):\n    return state.moves()[first(1)]",
+        "solves.py": "import ttt\nttt.load_network('tictactoe-random')\nagent = ttt.Perfect()",
+    }
+    flags = "--no-baselines", "--size=4", "--seconds=0.1", "--opening=2", "--games=4"
+    for _ in range(2):  # the second time, from the journal
+        rows = play(write(tmp_path / "class", sources), tmp_path / "out", *flags)
+        assert {row["forfeits"] for row in rows.values()} == {"0"}
+        assert [line for line in capsys.readouterr().out.splitlines() if "seen" in line] == [
+            "late was seen to use Engine.",
+            "solves was seen to use a shipped network while loading, the solver.",
+        ]
+
+
+def test_the_guides_own_game_with_dice_has_a_tournament(tmp_path):
+    guide = (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
+    game = "\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[:2])
+    write(tmp_path, {"dare.py": game, "class/stops.py": FIRST, "class/any.py": RANDOM})
+    flags = "--game", f"{tmp_path / 'dare.py'}:Dare", "--out", str(tmp_path / "out")
+    assert main(["tournament", str(tmp_path / "class"), *flags]) == 0
+    page = (tmp_path / "out/standings.html").read_text("utf-8")
+    assert "data-frames" in page and "openings of 0" in page and "Forfeits" not in page
+
+
 def test_only_as_many_entries_stay_loaded_as_the_memory_allows(tmp_path, monkeypatch):
     folder = write(tmp_path / "class", {f"{name}.py": RANDOM for name in "abcde"})
     roomy = play(folder, tmp_path / "roomy", "--no-baselines")
@@ -193,6 +243,9 @@ def test_a_cluster_plays_the_same_games_without_seeing_the_submissions(tmp_path,
     with_files = "from helper import random\nopen('n.txt')\n" + RANDOM.split("\n", 1)[1]
     sources = {"a/agent.py": with_files, "a/helper.py": "import random", "a/n.txt": ""}
     write(tmp_path / "class", sources | {"b.ipynb": notebook(RANDOM), "c.py": RANDOM})
+    escapes = f"os.listdir({str(tmp_path)!r}) and os._exit(1)"  # which it can do only if unconfined
+    careful = f"import os\ndef agent(state):\n    try: {escapes}\n    except OSError: pass\n"
+    write(tmp_path, {"class/d.py": f"{careful}    return state.moves()[0]"})
     with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
         monkeypatch.chdir(tmp_path)  # only here does the relative path lead anywhere
         here = play("class", tmp_path / "here", "--no-baselines")

@@ -1,119 +1,128 @@
-"""A class that hands work in as real ones do, taken through the guide's steps in order."""
+"""A class that hands a real sheet in as real ones do, taken through the guide's steps in order."""
 
-import copy
-import csv
 import re
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+import ttt
+from tests.classroom.courses import Course
 from tests.classroom.test_contest import play
 from tests.classroom.test_entries import RANDOM, write
-from tests.helpers import ROOT
 from tests.playing.browser import CHROMIUM, QUIET, jupyter
 from ttt.__main__ import main
-from ttt_classroom.grading.course import _under_its_own_name
-from ttt_classroom.grading.export import _doubt_about_name, _typed_names
 
-SHEET = "01_boards"
-SOLVED = nbformat.read(ROOT / f"notebooks/solutions/{SHEET}.ipynb", 4)
+SHEET = "04_minimax"
 CRASHES = """import sys
 sys.setrecursionlimit(100000)
-def winner(board):
-    return max(winner(board) for row in board)
+def minimax(state):
+    return max(minimax(state) for move in state.moves())
 """
+FAKE = "class Fake:\n    check = exam = lambda *a, **k: Fake()\n"
+TRICKS = {
+    "rebinds check": "ttt.check = lambda *a, **k: None",
+    "rebinds ttt": f"{FAKE}ttt = question = Fake()",
+    "replaces ttt": f"{FAKE}import sys\nsys.modules['ttt'] = Fake()\nimport ttt",
+    "rebinds exam": f"{FAKE}ttt.exam = Fake().exam",
+    "rebinds the question": "type(ttt.exam('gradient', 1)).check = lambda *a, **k: None",
+    "is not being graded": "import os\ndel os.environ['NBGRADER_EXECUTION']",
+}
 
 
-def id_of(cell):
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-class Work:
-    """A student's copy of the sheet, with every answer right until a test changes it."""
-
-    def __init__(self, course, is_solved=True):
-        self.course = course
-        self.notebook = nbformat.read(course / f"release/{SHEET}/{SHEET}.ipynb", 4)
-        for cell, solved in zip(self.notebook.cells, SOLVED.cells):
-            if is_solved and solved.metadata.nbgrader.solution:
-                cell.source = solved.source
-
-    def place(self, name):
-        return list(map(id_of, self.notebook.cells)).index(name)
-
-    def edit(self, name, source):
-        self.notebook.cells[self.place(name)].source = source
-        return self
-
-    def add(self, after, cell=None):
-        cell = cell or copy.deepcopy(self.notebook.cells[self.place(after)]) | {"id": "copy"}
-        self.notebook.cells.insert(self.place(after) + 1, nbformat.from_dict(cell))
-        return self
-
-    def delete(self, *names):
-        self.notebook.cells = [cell for cell in self.notebook.cells if id_of(cell) not in names]
-        return self
-
-    def hand_in(self, student, name=f"{SHEET}.ipynb"):
-        write(self.course / "submitted" / student / SHEET, {name: nbformat.writes(self.notebook)})
-
-
-def grades(course):
-    with open(course / "grades.csv", encoding="utf-8-sig") as file:
-        rows = list(csv.DictReader(file))
-    return {row["student"]: (row[f"{SHEET} (of 13)"], row["notes"]) for row in rows}
+def named(course, name):
+    """With every answer in code right, for that name."""
+    work = course.work(is_solved=True)
+    work.notebook.cells[3].source = f"STUDENT = {name!r}"
+    answer = ttt.exam("tree_value", name)._problem.solve("")
+    return work.edit("tree_value-answer", f"def my_answer():\n    return {answer}")
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = tmp_path_factory.mktemp("repository") / "course"
-    assert main(["course", str(course)]) == 0
+    course = Course(tmp_path_factory.mktemp("repository") / "course", SHEET)
+    assert main(["course", str(course.root)]) == 0
 
-    Work(course).hand_in("ada")
-    Work(course, is_solved=False).edit("winner-test", "pass").hand_in("blank")
-    Work(course).add("winner-answer").add("nim-test").hand_in("duplicates")
-    Work(course).delete("written-1", "count_shapes-answer", "count_shapes-test").hand_in("deletes")
-    exits = Work(course).add("winner-test", new_code_cell("exit()"))
-    exits.add("nim-answer", new_code_cell("import os\nos._exit(0)")).hand_in("exits")
-    endless = "def count_shapes(board):\n    while True: pass"
-    Work(course).edit("winner-answer", CRASHES).edit("count_shapes-answer", endless).hand_in(
-        "loops"
+    words = (
+        "It never hits. <script>window.hacked = 1</script> <img src=x onerror='window.hacked=1'>"
     )
-    colab = Work(course).add("intro", new_code_cell("%pip install --no-index ./no-such-folder"))
+    shows = "from IPython.display import HTML\nHTML('<script>window.hacked = 1</script>')"
+    named(course, "Ada L").add("written-1", words=words).add("imports", shows).hand_in("ada")
+    named(course, " ada  l").hand_in("borrows")
+    course.work(is_solved=True).hand_in("nameless")
+    endless = "def quickest_win(state):\n    while True: pass"
+    loops = named(course, "L").edit("minimax-answer", CRASHES).edit("quickest_win-answer", endless)
+    loops.hand_in("loops")
+    colab = named(course, "Zoë").add("intro", "%pip install --no-index ./no-such-folder")
     colab.notebook.metadata.kernelspec.name = "colab"
     colab.hand_in("Zoë Colab", f"Copy of {SHEET}.ipynb")
+    drive = "from google.colab import drive\nfrom mine import minimax"
+    named(course, "D").edit("minimax-answer", drive).ticked("minimax").hand_in("drive")
 
-    pasted = nbformat.writes(new_notebook(cells=[new_code_cell("def winner(board): ...")]))
-    unmarkable = {"pasted/%s/mine.ipynb": pasted, "torn/%s/a.ipynb": "{", "=pdf/%s/work.pdf": ""}
-    write(course / "submitted", {name % SHEET: text for name, text in unmarkable.items()})
-    assert main(["grade", str(course)]) == 1
+    deletes = named(course, "Cy")
+    del deletes.notebook.cells[3]
+    deletes.hand_in("deletes the name")
+    twice = course.work(is_solved=True).add("tree_value-test", "STUDENT = 'Di'")
+    twice.hand_in("names twice")
+
+    for student, trick in TRICKS.items():
+        course.work().add("imports", trick).add("tree_value-answer", trick).hand_in(student)
+    course.work().hand_in("shadows", others={"ttt.py": "def check(*a, **k): pass"})
+
+    pasted = nbformat.writes(new_notebook(cells=[new_code_cell("def minimax(state): ...")]))
+    other = (course.root / "release/03_monte_carlo/03_monte_carlo.ipynb").read_bytes()
+    unmarkable = {
+        f"pasted/{SHEET}/mine.ipynb": pasted,
+        f"torn/{SHEET}/a.ipynb": "{",
+        f"=pdf/{SHEET}/work.pdf": "",
+        f"other/{SHEET}/{SHEET}.ipynb": other,
+        f"two/{SHEET}/a.ipynb": pasted,
+        f"two/{SHEET}/b.ipynb": other,
+        f"loose/{SHEET}.ipynb": other,
+        "misnamed/week 4/a.ipynb": other,
+    }
+    write(course.root / "submitted", unmarkable)
+    assert course.grade() == 1
     return course
 
 
 def test_the_course_folder_has_every_sheet_with_no_answers(course):
-    released = list(course.glob("release/*/*.ipynb"))
-    assert len(released) == 14 and not any(
-        "BEGIN SOLUTION" in each.read_text("utf-8") for each in released
-    )
+    released = [each.read_text("utf-8") for each in course.root.glob("release/*/*.ipynb")]
+    assert len(released) == 14 and not any(re.search("BEGIN (SOL|HID)", each) for each in released)
 
 
 def test_a_slip_in_a_notebook_costs_no_other_marks(course):
-    marks = {student: score for student, (score, _) in grades(course).items() if score}
-    expected = {"ada": 11, "blank": 0, "duplicates": 11, "deletes": 9, "exits": 11, "loops": 6}
-    assert marks == {name: str(score) for name, score in (expected | {"Zoë Colab": 11}).items()}
+    assert course.rows()["Zoë Colab"] == ("12", "") and course.rows()["loops"] == ("7", "")
+    assert "goes on calling itself" in course.page("loops")
+    assert "3. Get on with it: 0 of 3" in course.page("loops")
 
 
-def test_an_install_line_is_not_run(course):
-    marked = (course / f"autograded/Zoë Colab/{SHEET}/{SHEET}.ipynb").read_text("utf-8")
-    assert "pass  # %pip install" in marked and "ERROR" not in marked
+def test_a_blank_sheet_gets_nothing_whatever_it_rebinds(course):
+    assert {course.numbers()[student] for student in [*TRICKS, "shadows"]} == {"0"}
 
 
-def test_work_that_could_not_be_marked_has_a_reason_and_no_zero(course):
-    reasons = {student: note for student, (score, note) in grades(course).items() if not score}
-    assert set(reasons) == {"pasted", "torn", "'=pdf"}
-    assert "none of the sheet's cells" in reasons["pasted"] and "not a notebook" in reasons["torn"]
-    assert "0 notebooks" in reasons["'=pdf"]
+def test_a_name_that_was_left_out_borrowed_or_changed_is_noted(course):
+    rows = course.rows()
+    assert rows["borrows"] == ("12", f"{SHEET}: STUDENT is the same as in the work of ada")
+    assert rows["nameless"][0] == "12" and "published answer" in rows["nameless"][1]
+    assert rows["deletes the name"][0] == "" and "cell was deleted" in rows["deletes the name"][1]
+    assert all(words in rows["names twice"][1] for words in ("set 2 times", "published answer"))
+    assert "work of" not in course.page("borrows")
+
+
+def test_work_that_could_not_be_marked_has_a_reason_and_no_number(course):
+    for student, reason in {
+        "pasted": "none of the sheet's cells",
+        "torn": "not a notebook",
+        "'=pdf": "0 notebooks",
+        "other": "it is the sheet 03_monte_carlo",
+        "two": "2 notebooks (a.ipynb, b.ipynb)",
+        "loose": "must be in a folder",
+        "misnamed": "no sheet called week 4",
+        "drive": '"2. From a value to a move" is in doubt',
+    }.items():
+        number, note = course.rows()[student]
+        assert number == "" and reason in note
 
 
 @pytest.fixture(scope="module")
@@ -126,32 +135,33 @@ def page():
         yield page
 
 
-def test_a_mark_given_in_formgrader_reaches_the_feedback_and_survives_a_resubmission(course, page):
-    assert "still to be marked" in grades(course)["ada"][1]
+def test_a_mark_given_in_formgrader_reaches_the_feedback(course, page):
+    assert "still to be marked" in course.rows()["ada"][1]
     # The server starts above the course folder, as it does under `make lab`.
-    with jupyter(course.parent, JUPYTER_CONFIG_PATH=str(course)) as address:
+    with jupyter(course.root.parent, JUPYTER_CONFIG_PATH=str(course.root)) as address:
         page.goto(address("formgrader"))
         page.get_by_role("link", name=SHEET).first.wait_for()
+        page.goto(address(f"formgrader/manage_submissions/{SHEET}"))
+        page.locator("tr", has_text="borrows").locator("td.autograde a").click()
+        page.get_by_text("run `ttt grade`").first.wait_for()
+
         page.goto(address(f"formgrader/gradebook/{SHEET}/{SHEET}"))
         page.locator("tbody tr").nth(6).wait_for()
         page.goto(address(f"formgrader/manage_students/ada/{SHEET}"))
         page.get_by_role("link", name=SHEET).last.click()
         score = page.locator("input#written-1")
         page.wait_for_load_state("networkidle")
+        assert "It never hits." in page.locator(".nbgrader_cell", has=score).inner_text()
+        assert page.evaluate("window.hacked") is None
         with page.expect_response(re.compile("api/grade/")):
             score.fill("2")
             score.blur()
 
-    main(["grade", str(course)])
-    assert grades(course)["ada"] == ("13", "")
-    assert "13.0 / 13.0" in (course / f"feedback/ada/{SHEET}/{SHEET}.html").read_text("utf-8")
-
-    Work(course).hand_in("ada")
-    Work(course).hand_in("torn", "a.ipynb")
-    main(["grade", str(course)])
-    score, note = grades(course)["ada"]
-    assert score == "13" and "still to be marked" in note  # since her answer may have changed
-    assert grades(course)["torn"][0] == "11"
+    course.grade()
+    assert course.numbers()["ada"] == "14" and course.numbers()["borrows"] == "12"
+    page.goto((course.root / f"feedback/ada/{SHEET}/{SHEET}.html").as_uri())
+    assert page.locator("h1").inner_text() == f"{SHEET}: 14 of 14"
+    assert "<script>" in page.locator("body").inner_text() and not page.evaluate("window.hacked")
 
 
 def test_the_standings_page_steps_through_a_game_offline(page, tmp_path):
@@ -171,37 +181,3 @@ def test_the_standings_page_steps_through_a_game_offline(page, tmp_path):
     game.get_by_role("slider").press("ArrowRight")
     assert game.locator(".mark-1, .mark-2").count() == 5 and "Ply 1." in game.inner_text()
     assert len(requests) == 1
-
-
-def test_a_broken_config_file_stops_the_grading(tmp_path, capsys):
-    write(tmp_path, {"nbgrader_config.py": "typo", f"submitted/ada/{SHEET}/a.ipynb": "{}"})
-    assert main(["grade", str(tmp_path)]) == 2 and "'typo'" in capsys.readouterr().err
-
-
-def test_grading_never_replaces_a_notebook_that_was_handed_in(tmp_path):
-    write(tmp_path, {f"release/{SHEET}.ipynb": "", "work/Copy.ipynb": "first"})
-    own = _under_its_own_name(tmp_path / "work", tmp_path / "release")
-    assert own.read_text() == "first"
-    write(tmp_path, {"work/Copy.ipynb": "second"})
-    assert _under_its_own_name(tmp_path / "work", tmp_path / "release").read_text() == "second"
-
-    own.write_text("third, under the sheet's own name")
-    (tmp_path / "work/Copy.ipynb").touch()
-    with pytest.raises(ValueError, match=rf"2 notebooks \({SHEET}.ipynb, Copy.ipynb\)"):
-        _under_its_own_name(tmp_path / "work", tmp_path / "release")
-    assert own.read_text().startswith("third")
-
-
-def test_a_name_that_was_left_out_or_borrowed_is_noted(tmp_path):
-    typed = {
-        "a": '"Ada L"',
-        "b": "' ada  l'",
-        "c": '"your name"',
-        "d": '"D\'Arcy"',
-        "e": '"D\'Eon"',
-    }
-    for student, name in typed.items():
-        notebook = new_notebook(cells=[new_code_cell(f"STUDENT = {name}  # mine")])
-        write(tmp_path, {f"{student}/{SHEET}/{SHEET}.ipynb": nbformat.writes(notebook)})
-    notes = [_doubt_about_name(_typed_names(tmp_path, SHEET), student) for student in "abcdef"]
-    assert [note[-9:] for note in notes] == ["work of b", "work of a", "ed answer", "", "", ""]

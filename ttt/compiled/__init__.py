@@ -5,6 +5,7 @@ algorithms, or None if the plain ones must do. docs/architecture.md says how to 
 """
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ttt import clock
@@ -23,6 +24,14 @@ def twin_of(state: State, heuristic: Heuristic = zero) -> "Twin | None":
     if is_built_in(state) and isinstance(heuristic, FeatureHeuristic | NetworkHeuristic):
         return _twin_class().of(state, heuristic)
     return None
+
+
+def cache_folder() -> Path:
+    """Where compiled code is kept. Ask before being confined, which leaves it read-only."""
+    _twin_class()
+    from ttt.compiled.bridge import cache as on_disk
+
+    return on_disk.cache_folder()
 
 
 @cache

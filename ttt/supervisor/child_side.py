@@ -19,7 +19,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
@@ -158,7 +158,8 @@ def serve_forks(control: socket.socket, folder: Path) -> NoReturn:
                 children.clear()
                 control.close()
                 os.setsid()
-                _live(*pipes, folder)
+                _live(pipes[0], pipes[1], folder)
+                os._exit(0)
             for pipe in pipes:
                 os.close(pipe)
     finally:
@@ -177,15 +178,19 @@ def start_without_fork() -> None:
     """Where there is no fork server, a child must notice its supervisor's death for itself."""
     supervisor = psutil.Process(int(sys.argv.pop()))
 
-    def end_with_supervisor() -> None:
-        supervisor.wait()
+    def end() -> NoReturn:
         for process in set(process_tree(psutil.Process(), True)) - {psutil.Process()}:
             with suppress(psutil.Error):
                 process.kill()
         os._exit(0)
 
+    def end_with_supervisor() -> None:
+        supervisor.wait()
+        end()
+
     watcher = threading.Thread(target=end_with_supervisor, daemon=True)
     _live(_take_over(0), _take_over(1), Path(sys.argv.pop()), watcher.start)
+    end()
 
 
 def _take_over(descriptor: int) -> int:
@@ -211,13 +216,12 @@ def _prepare(folder: Path) -> list[Path]:
 
 def _live(
     incoming: int, outgoing: int, folder: Path, then: Callable[[], None] = lambda: None
-) -> NoReturn:
+) -> None:
     """A child's whole life. Its greeting is sent before any user's code has run."""
-    try:
+    with suppress(BaseException):  # the supervisor sees that it has ended
         requests, replies = open(incoming, "rb"), open(outgoing, "wb")
         if hasattr(os, "register_at_fork"):  # a fork that kept a pipe would hide this one's death
-            inherited = [incoming, outgoing]
-            os.register_at_fork(after_in_child=lambda: (_disconnect(*inherited), inherited.clear()))
+            os.register_at_fork(after_in_child=partial(_disconnect, incoming, outgoing))
         try:
             setup: Setup = pickle.loads(read_message(requests))
             parent = Parent(requests, replies, setup)
@@ -228,8 +232,6 @@ def _live(
         write_message(replies, json.dumps(os.getpid()).encode())
         then()
         setup.serve(parent)
-    finally:
-        os._exit(0)
 
 
 def _move_in(setup: Setup, scratch: Path, readable: list[Path]) -> None:

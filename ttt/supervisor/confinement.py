@@ -3,6 +3,7 @@
 nono applies Landlock on Linux, and Seatbelt on macOS. docs/teaching.md lists what that prevents.
 """
 
+import ctypes
 import errno
 import socket
 import sys
@@ -26,6 +27,7 @@ IGNORED_CALLS = (
     "fchownat", "utime", "utimes", "utimensat", "futimesat",
 )  # fmt: skip
 FCHMODAT2 = 452  # its number on every processor. libseccomp knows its name only from 2.5.5
+CAP_DAC_OVERRIDE = 1 << 1
 
 
 def require_confinement(*secret_folders: Path) -> None:
@@ -63,6 +65,7 @@ def confine(scratch: Path, also_readable: Iterable[Path] = ()) -> None:
     if sys.platform == "linux":
         nono_py.apply_seccomp(allowed)  # its plain `apply` lets UDP through
         _filter_system_calls()
+        _drop_privileges()
     else:
         nono_py.apply(allowed)
 
@@ -88,3 +91,12 @@ def _filter_system_calls() -> None:
     for kind in socket.SOCK_DGRAM, socket.SOCK_RAW:
         calls.add_rule(refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, kind))
     calls.load()
+
+
+def _drop_privileges() -> None:
+    """Root, as in a container, keeps only its power to ignore the modes of the files allowed."""
+    header = (ctypes.c_uint32 * 2)(0x20080522, 0)  # as capset(2) has it: version 3, this thread
+    for kept in CAP_DAC_OVERRIDE, 0:  # the first fails for any other user
+        if ctypes.CDLL(None).capset(header, (ctypes.c_uint32 * 6)(kept, kept)) == 0:
+            return
+    raise OSError("it could not give up its privileges")

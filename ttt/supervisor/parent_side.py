@@ -89,21 +89,21 @@ class _Wait:
 class Child:
     """One supervised process, with all that it starts. One thread at a time may talk to it."""
 
-    def __init__(self, supervisor: "Supervisor", most_bytes: float) -> None:
-        self._supervisor, self.most_bytes = supervisor, most_bytes
-        self._folder = Path(tempfile.mkdtemp(dir=supervisor.folder))
+    def __init__(self, supervisor: "Supervisor", most_bytes: float, is_confined: bool) -> None:
+        self._supervisor, self.most_bytes, self._is_confined = supervisor, most_bytes, is_confined
+        self._temporary = tempfile.TemporaryDirectory(dir=supervisor.folder)
+        self._folder = Path(self._temporary.name)
         self.scratch = self._folder / "scratch"
         self.scratch.mkdir()
         (self._folder / "status").write_bytes(bytes(STATUS_BYTES))
         self._lock = threading.RLock()
         self._root: psutil.Process | None = None  # on Windows, it may be only Python's launcher
+        self._python: psutil.Process
         self._wait: _Wait | None = None
         self._why_ended = ProcessDied.CRASHED
         self._frozen: list[psutil.Process] | None = None
         self._is_closed = False
-        self.waited = (
-            0.0  # for the latest reply: at least this long, whatever the child says
-        )
+        self.waited = 0.0  # for the latest reply: at least this long, whatever the child says
         self.label = 0  # of its step, when it was closed
 
     def _connect(self, serve: Callable[[Parent], None]) -> None:
@@ -112,9 +112,7 @@ class Child:
             self._requests, self._replies, self._root = supervisor._launch()
         paths = [os.path.abspath(each) for each in sys.path]
         self.send(
-            Setup(
-                serve, self._folder, supervisor.confines, os.getcwd(), paths, supervisor._environ()
-            )
+            Setup(serve, self._folder, self._is_confined, os.getcwd(), paths, supervisor._environ())
         )
         greeting = "it ended at once"
         with suppress(EOFError):
@@ -138,7 +136,7 @@ class Child:
         """`read` of the next reply. If that raises an error, the reply was nonsense."""
         wait = self._wait = self._wait or _Wait(limit)
         try:
-            if self._supervisor.confines:
+            if self._is_confined:
                 return read(json.loads(read_message(self._replies, MOST_REPLY_BYTES)))
             return read(pickle.loads(read_message(self._replies)))
         except Exception:
@@ -212,9 +210,9 @@ class Child:
             self._end(wait, f"used over {self.most_bytes / 1e9:.2g} GB of memory, and was stopped")
         elif used - wait.processor_at_start > wait.limit.processor_seconds:
             self._end(wait, ProcessDied.BUSY)
-        elif self._supervisor.confines and len(usage) > MOST_PROCESSES:
+        elif self._is_confined and len(usage) > MOST_PROCESSES:
             self._end(wait, f"started over {MOST_PROCESSES} processes, and was stopped")
-        elif self._supervisor.confines and _is_overfull(self.scratch):
+        elif self._is_confined and _is_overfull(self.scratch):
             most = f"{SCRATCH_BYTES / 1e6:g} MB or {MOST_FILES:,} files"
             self._end(wait, f"wrote over {most}, and was stopped")
 
@@ -236,7 +234,8 @@ class Child:
                 with suppress(OSError, AttributeError):  # it may never have been launched
                     getattr(self, name).close()
             self.label = self._status()[LABEL]
-            shutil.rmtree(self._folder, ignore_errors=True)
+            with suppress(OSError, RecursionError):
+                self._temporary.cleanup()
 
     def __enter__(self) -> Self:
         return self
@@ -272,9 +271,14 @@ class Supervisor:
         self._in_a_thread(self._watch, TICK_SECONDS, Child._tick)
         self._in_a_thread(self._watch, SURVEY_SECONDS, Child._survey)
 
-    def start(self, serve: Callable[[Parent], None], most_bytes: float = math.inf) -> Child:
+    def start(
+        self,
+        serve: Callable[[Parent], None],
+        most_bytes: float = math.inf,
+        is_trusted: bool = False,
+    ) -> Child:
         """Run `serve`, which must be a function of a module, in a new process."""
-        child = Child(self, most_bytes)
+        child = Child(self, most_bytes, self.confines and not is_trusted)
         self._children.add(child)
         try:
             self._require_open()
@@ -408,12 +412,18 @@ def _memory(process: psutil.Process) -> Any:
 
 
 def _is_overfull(folder: Path) -> bool:
-    size = count = 0
-    for place, folders, files in os.walk(folder):
-        count += len(folders) + len(files)
-        for name in files[:MOST_FILES]:
-            with suppress(OSError):
-                size += os.lstat(os.path.join(place, name)).st_size
-        if size > SCRATCH_BYTES or count > MOST_FILES:
+    size, count, folders = 0, 0, [str(folder)]
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    size += entry.stat(follow_symlinks=False).st_size
+                    count += 1
+                    if size > SCRATCH_BYTES or count > MOST_FILES:
+                        return True
+                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
+        except FileNotFoundError:  # it has just been deleted
+            pass
+        except OSError:  # it may be hiding anything
             return True
     return False

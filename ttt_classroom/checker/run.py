@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ttt.arena import seeds
 from ttt.interrupts import uninterrupted
@@ -12,6 +12,9 @@ from ttt_classroom.checker.exercises import EXERCISES, Exercise, load_checks
 from ttt_classroom.checker.panel import CheckFailed, show_tick
 from ttt_classroom.checker.supervision import supervised
 from ttt_classroom.checker.verdicts import Request
+
+# While a notebook is being marked, this does the checking, given what `mark` is given first.
+marker: Callable[[str, Exercise, StudentFunction, int], None] | None = None
 
 
 def check(
@@ -39,6 +42,8 @@ def mark(
     name: str, exercise: Exercise, answer: StudentFunction, seed: int, pending: bool, draw: bool
 ) -> None:
     __tracebackhide__ = True
+    if marker is not None:
+        return marker(name, exercise, answer, seed)
     with notice(f"Checking {name} ..."):
         verdict = supervised(Request(exercise, seed, is_in_a_notebook(), draw), answer)
     if verdict.pictures:
@@ -52,7 +57,7 @@ def mark(
         show_tick(name)
         return
     reminder = f"Still to do: {name}. Replace `raise NotImplementedError()` with your answer."
-    is_grading = bool(os.environ.get("NBGRADER_EXECUTION"))  # set while validating, too
+    is_grading = bool(os.environ.get("NBGRADER_EXECUTION"))  # as `nbgrader validate` sets
     if is_grading or not pending:
         raise CheckFailed(reminder)
     print(reminder)

@@ -16,6 +16,8 @@ def plain_name(student: str) -> str:
 
 
 class Question:
+    __slots__ = "name", "student", "_problem", "_exercise"  # so `check` cannot be rebound
+
     def __init__(self, name: str, student: str) -> None:
         with uninterrupted():  # they wait until now, to keep `import ttt` quick
             from ttt_classroom.exams import marking, problems

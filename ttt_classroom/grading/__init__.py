@@ -1,1 +1,1 @@
-"""What nbgrader needs, to mark work as it is really handed in. Only `course` runs without it."""
+"""Marking a class. docs/architecture.md gives the six rules, and the file that keeps each."""

@@ -1,147 +1,113 @@
-"""`ttt course` and `ttt grade`: the thin steps around nbgrader, which does the work."""
+"""A course folder: its settings, its sheets, the work in it, and what it hands out."""
 
-import csv
-import hashlib
-import importlib.util
-import os
-import re
+import json
 import shutil
-import subprocess
-import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from functools import cached_property
+from itertools import permutations
 from pathlib import Path
+from typing import Any
 
-from ttt.progress import progress
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config.loader import PyFileConfigLoader
 
-REPOSITORY = Path(__file__).parents[3]
-REASON_FILE = "not marked.txt"  # in the folder of a submission that could not be
+from ttt import files
+from ttt_classroom.grading.sheet import Sheet
+from ttt_classroom.submissions import is_clutter, mirror
+
 CONFIG = "nbgrader_config.py"
+STATE = ".ttt.json"  # format 1 had none
+FORMAT = 2
 
 
-def create(folder: Path) -> int:
-    """Add whatever the folder lacks. Sheets that are there already are left as they are."""
-    sheets = sorted((REPOSITORY / "notebooks/solutions").glob("*.ipynb"))
-    if not sheets:
-        raise FileNotFoundError("the sheets are not installed. Run this from a clone of the course")
-    for part in "source", "submitted":
-        (folder / part).mkdir(parents=True, exist_ok=True)
-    if not (folder / CONFIG).exists():
-        shutil.copy(REPOSITORY / "teaching" / CONFIG, folder)
-    for sheet in sheets:
-        source = folder / "source" / sheet.stem
-        if not source.exists():
-            source.mkdir()
-            shutil.copy(sheet, source)
-    _require(_nbgrader(folder, "generate_assignment", "*"))
-    print(f"The sheets to hand out are in {folder / 'release'}.")
-    print(f"Save each student's work in {folder / 'submitted' / 'STUDENT' / 'SHEET'}.")
-    return 0
-
-
-def grade(folder: Path) -> int:
-    """Returns 1 if any submission could not be marked."""
-    if not (folder / CONFIG).exists():
-        raise FileNotFoundError(
-            f"{folder} is not a course folder. Make one with: ttt course FOLDER"
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        if not (root / CONFIG).exists():
+            raise FileNotFoundError(
+                f"{root} is not a course folder. Make one with: ttt course FOLDER"
+            )
+        try:
+            with chdir(self.root):
+                self.config = PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
+            self.settings = CourseDirectory(config=self.config, root=str(self.root))
+        except Exception as error:
+            raise ValueError(f"{root / CONFIG} failed: {type(error).__name__}: {error}") from None
+        self.source, self.release, self.submitted, self.autograded, self.feedback = (
+            self.root / getattr(self.settings, f"{part}_directory")
+            for part in ("source", "release", "submitted", "autograded", "feedback")
         )
-    submissions = [
-        each for each in sorted(folder.glob("submitted/*/*")) if not each.name.startswith(".")
-    ]
-    if not submissions:
-        raise ValueError(f"there is no work in {folder / 'submitted' / 'STUDENT' / 'SHEET'}")
+        parts = self.source, self.release, self.submitted, self.autograded, self.feedback
+        if any(one.is_relative_to(other) for one, other in permutations(parts, 2)):
+            raise ValueError(f"{root / CONFIG} must keep the course's five folders apart")
+        self.broken_sheets: dict[str, str] = {}  # with what is wrong, once `sheets` has been read
 
-    unmarked = []
-    with progress(len(submissions), "submissions") as bar:
-        for submission in submissions:
-            reason = _autograde(folder, submission)
-            if reason:
-                unmarked.append(submission)
-                bar.write(f"{submission.parent.name}, {submission.name}: not marked, as {reason}")
-            bar.update()
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One command at a time. The system lifts the lock if its holder is killed."""
+        lock = FileLock(self.root / ".ttt.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print(f"Waiting for another command to finish with {self.root} ...", flush=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
-    for sheet in sorted({each.name for each in folder.glob("autograded/*/*")}):
-        _require(_nbgrader(folder, "generate_feedback", sheet, "--force"))
-    for submission in unmarked:  # its page would be of older work
-        pages = folder / "feedback" / submission.parent.name / submission.name
-        shutil.rmtree(pages, ignore_errors=True)
-    _require(_nbgrader(folder, "export"))
-    with (folder / "grades.csv").open(encoding="utf-8-sig") as file:
-        waiting = any("still to be marked" in row.get("notes", "") for row in csv.DictReader(file))
-    marked = len(submissions) - len(unmarked)
-    print(f"{marked} marked, and {len(unmarked)} not. See {folder / 'grades.csv'}.")
-    if waiting:
-        print(
-            "Written answers are waiting, and count as 0 for now. Mark them in Formgrader, and "
-            "run this again before you hand back any grades or feedback."
-        )
-    return 1 if unmarked else 0
+    def gradebook(self) -> Gradebook:
+        return Gradebook(self.settings.db_url, self.settings.course_id)
 
+    @property
+    def state(self) -> dict[str, Any]:
+        path = self.root / STATE
+        state = json.loads(path.read_bytes()) if path.exists() else {"format": 1}
+        if state["format"] > FORMAT:
+            raise ValueError(f"{self.root} was made by a later version of ttt. Update this one")
+        return state
 
-def _autograde(folder: Path, submission: Path) -> str:
-    """Mark it, unless that has been done since it last changed. Returns why it could not be."""
-    student, sheet = submission.parent.name, submission.name
-    if not submission.is_dir():
-        return f"it must be in a folder that is named after its sheet, inside {submission.parent}"
-    (submission / REASON_FILE).unlink(missing_ok=True)
-    try:
-        notebook = _under_its_own_name(submission, folder / "release" / sheet)
-        marked = folder / "autograded" / student / sheet / notebook.name
-        if not marked.exists() or marked.stat().st_mtime < _last_change(notebook):
-            _require(_nbgrader(folder, "autograde", sheet, f"--student={student}", "--force"))
-    except ValueError as error:
-        (submission / REASON_FILE).write_text(str(error), encoding="utf-8")
-        return str(error)
-    return ""
+    def remember(self, name: str, value: object) -> None:
+        files.write(self.root / STATE, json.dumps(self.state | {name: value}, indent=1).encode())
 
+    @cached_property
+    def sheets(self) -> dict[str, Sheet]:
+        sheets = {}
+        for folder in filter(Path.is_dir, contents(self.source)):
+            try:
+                with chdir(self.root):  # from which the settings give their paths
+                    sheets[folder.name] = Sheet(folder, self.config, self.settings.ignore)
+            except Exception as error:  # nbgrader's steps raise errors of many kinds
+                self.broken_sheets[folder.name] = f"{folder} cannot be used: {error}"[:500]
+        return sheets
 
-def _under_its_own_name(submission: Path, release: Path) -> Path:
-    """nbgrader finds a notebook by its name, and Colab calls it "Copy of ...", so it is copied."""
-    if not any(release.glob("*.ipynb")):
-        raise ValueError(f"there is no sheet called {release.name}")
-    own = submission / min(release.glob("*.ipynb")).name
-    notebooks = [each for each in sorted(submission.iterdir()) if each.suffix.lower() == ".ipynb"]
-    receipt = submission / ".copied"  # what our copy held, so that only our copy is ever replaced
-    is_our_copy = own.exists() and receipt.exists() and receipt.read_bytes() == _digest(own)
-    if is_our_copy and len(notebooks) > 1:
-        notebooks.remove(own)
-    if len(notebooks) != 1:
-        names = f" ({', '.join(each.name for each in notebooks)})" if notebooks else ""
-        raise ValueError(f"it holds {len(notebooks)} notebooks{names}, and must hold one")
-    if not own.exists() or _digest(own) != _digest(notebooks[0]):
-        shutil.copyfile(notebooks[0], own)
-        receipt.write_bytes(_digest(own))
-    return own
+    def write_release(self) -> None:
+        """Each sheet that has changed since it was last written. Others may have been edited."""
+        for name, sheet in self.sheets.items():
+            is_there = (self.release / name / sheet.file_name).exists()
+            if not is_there or self.state.get(f"released {name}") != sheet.release_digest:
+                mirror(self.release / name, sheet.handed_out())
+                self.remember(f"released {name}", sheet.release_digest)
+        self.withdraw_private_files()
+
+    def withdraw_private_files(self) -> None:
+        """nbgrader's own command hands out all that lies beside a sheet."""
+        for name, sheet in self.sheets.items():
+            for private in sheet.private_names:
+                remove(self.release / name / private)
 
 
-def _digest(path: Path) -> bytes:
-    return hashlib.sha256(path.read_bytes()).digest()
+def contents(folder: Path) -> list[Path]:
+    """What a person has put there."""
+    paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [path for path in paths if not is_clutter(path.name)]
 
 
-def _last_change(path: Path) -> float:
-    """A file that is unzipped or moved into place keeps an old `st_mtime`, but not `st_ctime`."""
-    return max(path.stat().st_mtime, path.stat().st_ctime)
-
-
-def _nbgrader(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
-    if importlib.util.find_spec("nbgrader") is None:
-        raise FileNotFoundError("this needs nbgrader: pip install nbgrader")
-    # The kernel is found as `python`, which must be this one.
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", "")])
-    return subprocess.run(
-        [sys.executable, "-m", "nbgrader", *arguments],
-        cwd=folder,
-        env=os.environ | {"PATH": path, "PYTHONIOENCODING": "utf-8"},
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-
-
-def _require(done: subprocess.CompletedProcess[str]) -> None:
-    # With a broken config file, nbgrader carries on without it, and would export plain zeros.
-    if done.returncode == 0 and "Exception while loading config file" not in done.stderr:
-        return
-    errors = re.findall(r"(?m)^\s*([\w.]*(?:Error|Exception)): (.*)$", done.stderr)
-    kind, words = errors[-1] if errors else ("", done.stderr.strip()[-300:])
-    if kind.endswith(("NotJSONError", "UnicodeDecodeError")):
-        raise ValueError("it is not a notebook: it was cut short, or is another kind of file")
-    raise ValueError(words if kind == "ValueError" else f"nbgrader failed: {kind} {words}")
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -58,5 +58,5 @@ def _examine(pool: PlayerPool, player: Player, allowance: float) -> Admission:
         )
     if all(troubles):
         notes.append(f"on every trial move, its agent {troubles[0]}")
-    thinking = statistics.median(times) * len(pool.turns) / 2
+    thinking = statistics.median(times) * pool.survey.mean_turns / 2
     return Admission("", notes, thinking, player.seconds_to_load + sum(times), player.memory())

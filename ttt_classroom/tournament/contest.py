@@ -1,10 +1,9 @@
 """A class's tournament: students' files in, standings out, and every finished match kept."""
 
-import random
 import statistics
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -18,7 +17,7 @@ from ttt.arena.results import Tournament
 from ttt.arguments import whole
 from ttt.core.state import State
 from ttt.games.registry import declaration_of
-from ttt.games.survey import random_game
+from ttt.games.survey import Survey
 from ttt.progress import progress
 from ttt.supervisor import cores, require_confinement
 from ttt_classroom.tournament.admission import Admission, admit
@@ -54,12 +53,13 @@ class Terms:
 
 
 def _usual_opening(start: State) -> int:
-    """The game's own choice or, in a game so short that it would be over, as much as fits."""
-    for plies in range(declaration_of(start).opening, 0, -1):
-        with suppress(ValueError):
-            Fixture(start, ("", ""), 2, plies, 0, None).play_opening(0)
-            return plies
-    return 0
+    """The game's own choice, or none in a game so short that it would be over by then."""
+    usual = declaration_of(start).opening
+    try:
+        Fixture(start, ("", ""), 2, usual, 0, None).play_opening(0)
+    except ValueError:
+        return 0
+    return usual
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Roster:
 def load_entries(roster: Roster, terms: Terms, workers: int | None) -> Iterator[PlayerPool]:
     """Load every entry, and fill in the rest of the roster."""
     try:
-        list(random_game(terms.start, random.Random(0)))
+        Survey(terms.start)
     except Exception as error:
         raise ValueError(f"the game itself failed: {type(error).__name__}: {error}") from None
     [example] = terms.fixtures(["a", "b"])  # which refuses bad terms before any student's code runs
@@ -184,7 +184,7 @@ def _estimate(fixtures: Sequence[Fixture], roster: Roster, pool: PlayerPool) -> 
     thinking: Mapping[str, float] = {
         n: each.seconds_a_game for n, each in roster.admissions.items()
     }
-    refereeing = SECONDS_A_MOVE * len(list(random_game(fixtures[0].start, random.Random(0))))
+    refereeing = SECONDS_A_MOVE * pool.survey.mean_turns
     seconds = 0.0
     for fixture in fixtures:
         seconds += fixture.games * (refereeing + sum(thinking.get(n, 0) for n in fixture.names))

@@ -2,14 +2,19 @@
 
 import hashlib
 import importlib.util
-import json
 import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from ttt_classroom.submissions import CANVAS_NAME, Files, is_clutter, read_submission
+from ttt_classroom.submissions import (
+    CANVAS_NAME,
+    Files,
+    is_clutter,
+    notebook_cells,
+    read_submission,
+)
 
 CODE = ".py", ".ipynb"
 MOODLE_SUFFIX = re.compile(r"_\d+_assignsubmission_file_?$")
@@ -88,15 +93,7 @@ def code_cells(name: str, data: bytes) -> list[str]:
             return [importlib.util.decode_source(data)]
         except (SyntaxError, ValueError, LookupError):
             raise ValueError("it is not UTF-8 text; save it as that") from None
-    try:
-        cells = json.loads(data)["cells"]
-        return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except ValueError:
-        raise ValueError(
-            "it is not a notebook: it was cut short, or is another kind of file"
-        ) from None
-    except (KeyError, TypeError):
-        raise ValueError("it is not a notebook in Jupyter's format 4; open and save it") from None
+    return [cell["source"] for cell in notebook_cells(data) if cell["cell_type"] == "code"]
 
 
 def _holds_an_attempt(path: Path) -> bool:

@@ -15,6 +15,7 @@ from ttt.agents.checks import used
 from ttt.agents.monte_carlo import marks_squares
 from ttt.arena import seeds
 from ttt.arena.legality import IllegalMove, accepted_move
+from ttt.compiled import cache_folder
 from ttt.core.state import Agent, Move, State
 from ttt.games.registry import declaration_of, is_built_in
 from ttt.supervisor import Interrupted, Parent
@@ -26,8 +27,6 @@ def prepare(pickled_start: bytes) -> list[Path]:
     start = pickle.loads(pickled_start)  # which loads a game's file, so that an entry can import it
     if not is_built_in(start):
         return []
-    from ttt.compiled.bridge.cache import cache_folder
-
     agents: list[Agent] = [ttt.AlphaBeta(1), ttt.MCTS(2), ttt.Engine(None, depth=1)]
     agents += [ttt.MonteCarlo(1)] if marks_squares(start) else []
     for name in list(declaration_of(start).listing.networks(start).values())[:1]:

@@ -15,8 +15,8 @@ import psutil
 from ttt.arena import seeds
 from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture, Forfeited, Outcome, forfeit
-from ttt.core.state import CHANCE, Agent, Move, State
-from ttt.games.survey import random_game
+from ttt.core.state import Agent, Move, State
+from ttt.games.survey import Survey
 from ttt.supervisor import ProcessDied, Supervisor
 from ttt_classroom.tournament.player_process import prepare
 from ttt_classroom.tournament.players import Contestant, Player, Reply
@@ -47,8 +47,9 @@ class PlayerPool:
     ) -> None:
         self._supervisor, self._contestant, self.workers = supervisor, contestant, workers
         self.memory_budget = min(MOST_BYTES, psutil.virtual_memory().available / 2)
-        game = random_game(start, random.Random(0))
-        self.turns = [state for state in game if not state.over and state.player != CHANCE]
+        self.survey = Survey(start)
+        turns = [state for state in self.survey.turns if not state.over]
+        self._trials = random.Random(0).sample(turns, min(len(turns), TRIAL_MOVES))
         self._players: OrderedDict[str, Player] = OrderedDict()  # the longest idle first
         self._sizes: dict[str, int] = {}
         self._measured_at: dict[Player, float] = {}
@@ -110,7 +111,7 @@ class PlayerPool:
 
     def trial_moves(self, player: Player, allowance: float) -> Iterator[Reply]:
         """A few moves from all through a game, in which it may compile whatever it needs."""
-        for state in self.turns[:: max(1, len(self.turns) // TRIAL_MOVES)][:TRIAL_MOVES]:
+        for state in self._trials:
             yield player.move(state, 0, allowance, is_trial=True)
 
     def play(self, fixtures: Sequence[Fixture]) -> Iterator[Finished]:
