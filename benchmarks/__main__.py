@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from benchmarks import course, engine, special, speed, strength, waiting
+from benchmarks import classroom, course, engine, special, speed, strength, waiting
 
 ROOT = Path(__file__).parent.parent
 TABLES = {
@@ -19,6 +19,8 @@ TABLES = {
     "lessons": course.lessons,
     "training": course.training,
     "class": course.class_tournament,
+    "marking": classroom.marking,
+    "beside-release": classroom.beside_the_release,  # only printed
     "tictactoe": strength.tictactoe,
     "selfplay-seeds": course.self_play_seeds,
     "phased": strength.phased,

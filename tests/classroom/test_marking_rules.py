@@ -142,9 +142,9 @@ def test_words_wait_wherever_they_are_and_the_marker_sees_them_as_text(course):
 
 def test_what_passed_for_the_student_and_fails_by_circumstance_is_a_doubt(course):
     for cause, words in {
-        "import": "NameError",
+        "import": "only_on_colab",
         "name": "'deleted' is not defined",
-        "permission": "NameError",
+        "permission": "PermissionError",
         "time": "ran for too long",
     }.items():
         number, note = course.rows()[f"ticked, {cause}"]

@@ -70,10 +70,7 @@ def markers_notebook(mark: Mark) -> dict[str, Any]:
             texts = [output.printed, output.error]
             if result := mark.run.results.get(cell.id):
                 texts[1] = output.error or result.failure
-                texts.append(result.hidden_failure)
-                texts.append(
-                    "IN DOUBT: give this test its points by hand." * (result.points is None)
-                )
+                texts += [result.hidden_failure, result.doubt and f"In doubt: {result.doubt}"]
             saved |= {"execution_count": None, "outputs": _outputs(texts, output.pictures)}
         elif cell.role in ("own", "answer", "written"):
             saved["source"] = _inert(source)

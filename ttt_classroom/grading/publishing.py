@@ -114,9 +114,7 @@ def _in_doubt(mark: Mark) -> list[str]:
 def doubts(mark: Mark) -> Iterator[str]:
     for name in _in_doubt(mark):
         assert mark.work and mark.run
-        result = mark.run.results[name]
-        why = " ".join((result.hidden_failure or result.failure).split())
-        why = why if len(why) < 150 else f"{why[:50]} ... {why[-100:]}"
+        why = mark.run.results[name].doubt or "its points were given to an earlier hand-in"
         yield f'"{mark.work.sheet.titles[name]}" is in doubt, so mark it in Formgrader ({why})'
 
 

@@ -52,7 +52,8 @@ class Result:
 
     points: float | None  # None if that is in doubt
     failure: str = ""  # for the student
-    hidden_failure: str = ""  # for the marker alone
+    hidden_failure: str = ""  # for the marker alone, as is the next
+    doubt: str = ""
 
 
 @dataclass
@@ -116,34 +117,33 @@ class Runner:
         run.outputs = {str(place): output for place, output in shown.items()}
         for place, test in tests.items():
             final = secret[place] if place in hidden else shown[place]
-            run.results[test.id] = self._result(place, shown[place], final, shown)
+            run.results[test.id] = self._result(place, final, shown)
         return run
 
-    def _result(
-        self, place: int, shown: Output, final: Output, others: dict[int, Output]
-    ) -> Result:
-        cells = self._work.cells
-        test = cells[place]
+    def _result(self, place: int, final: Output, outputs: dict[int, Output]) -> Result:
+        test, shown = self._work.cells[place], outputs[place]
         if not final.error:
             is_part = final.number is not None and 0 <= final.number <= test.points
             return Result(final.number if is_part else test.points)
 
-        result = Result(0, shown.error or "A hidden test failed.")
-        result.hidden_failure = "" if final.error == shown.error else final.error
-        earlier = [
-            each.error for n, each in others.items() if n < place and cells[n].role != "test"
-        ]
-        is_circumstantial = CIRCUMSTANTIAL.search("\n".join([final.error, *earlier]))
-        passed_here = not shown.error and re.search(r"check\(|assert", test.released)
-        if is_circumstantial and (passed_here or self._work.shows_a_pass(test)):
-            result.points = None
-        is_by_hand = any(
-            name in KINDS and UNWRITTEN not in failure
-            for name, _, failure in self._checked.get(place, [])
-        )
-        if is_by_hand and self._work.times_named != 1:
-            result.points = None  # it may be the right answer to another question
-        return result
+        failure = shown.error or "A hidden test failed."
+        hidden_failure = "" if final.error == shown.error else final.error
+        doubt = self._doubt(place, final.error, outputs)
+        return Result(None if doubt else 0, failure, hidden_failure, doubt)
+
+    def _doubt(self, place: int, error: str, outputs: dict[int, Output]) -> str:
+        """Why the failure of this test may not be the student's, if there is a reason."""
+        work, test = self._work, self._work.cells[place]
+        by_hand = [failure for name, _, failure in self._checked.get(place, []) if name in KINDS]
+        if work.times_named != 1 and any(UNWRITTEN not in failure for failure in by_hand):
+            return "it may be the answer to another STUDENT's question"
+        passed_here = not outputs[place].error and re.search(r"check\(|assert", test.released)
+        if passed_here or work.shows_a_pass(test):
+            earlier = [n for n in outputs if n < place and work.cells[n].role != "test"]
+            for text in [*(outputs[n].error for n in reversed(earlier)), error]:
+                for line in filter(CIRCUMSTANTIAL.search, text.splitlines()):
+                    return f"it passed for the student, but here: {line[:150]}"
+        return ""
 
     def _to_the_end(self, count: int, with_secrets: bool) -> dict[int, Output]:
         """If a cell ends the process, start again without that cell."""

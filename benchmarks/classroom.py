@@ -1,0 +1,101 @@
+"""Marking a class, through the commands, and the same work by the release before the supervisor."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+import ttt
+from benchmarks.course import STUDENT
+from benchmarks.timing import medians, seconds
+
+ROOT = Path(__file__).parent.parent
+RELEASE = "2a41d34"
+SHEET = "04_minimax"
+
+
+def command(library, *arguments):
+    """The seconds that it takes, with the library in that folder."""
+    line = [sys.executable, "-m", "ttt", *map(str, arguments)]
+    variables = os.environ | {"PYTHONPATH": str(library)}
+    return seconds(
+        lambda: subprocess.run(line, cwd=library, env=variables, check=True, capture_output=True)
+    )
+
+
+def work(course, sheet, number):
+    """Each student has their own name, and in sheet 04 one in three has a wrong answer."""
+    notebook, solved = (
+        nbformat.read(course / part / sheet / f"{sheet}.ipynb", 4) for part in ("release", "source")
+    )
+    name = f"Student {number}"
+    for cell, right in zip(notebook.cells, solved.cells):
+        about = right.metadata.get("nbgrader", {})
+        if not about:
+            cell.source = f"STUDENT = {name!r}"
+        elif about["solution"] and "my_answer" in right.source:
+            answer = ttt.exam(about["grade_id"].removesuffix("-answer"), name)._problem.solve("")
+            cell.source = f"def my_answer():\n    return {answer}"
+        elif about["solution"]:
+            cell.source = f"{right.source}\n# {name}"
+            if number % 3 == 0:
+                cell.source = cell.source.replace("(100 - ply)", "100")
+    return nbformat.writes(notebook)
+
+
+def a_class(library, course, students, sheet=SHEET):
+    command(library, "course", course)
+    for number in range(students):
+        folder = course / "submitted" / f"s{number}" / sheet
+        folder.mkdir(parents=True)
+        (folder / f"{sheet}.ipynb").write_text(work(course, sheet, number), encoding="utf-8")
+    return course
+
+
+def marking():
+    yield "`ttt grade`, on two cores", "seconds", "for each student", "again, with nothing changed"
+    for sheet, students in (SHEET, 1), (SHEET, 30), ("08_othello", 30), ("10_network", 10):
+        with tempfile.TemporaryDirectory() as folder:
+            course = a_class(ROOT, Path(folder), students, sheet)
+            first, again = (command(ROOT, "grade", course) for _ in range(2))
+        title = f"sheet {sheet[:2]}, for a class of {students}"
+        yield title, f"{first:.0f}", f"{first / students:.1f}", f"{again:.0f}"
+
+
+def beside_the_release():
+    yield "work", "seconds", f"at {RELEASE}", "speed", "target"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        old = folder / "release"
+        subprocess.run(["git", "clone", "-q", ROOT, old], check=True)
+        subprocess.run(["git", "checkout", "-q", RELEASE], cwd=old, check=True)
+
+        for number in range(30):
+            source = STUDENT.format(
+                weight=random.Random(number).uniform(0, 3), depth=1 + number % 2
+            )
+            (folder / "entries").mkdir(exist_ok=True)
+            (folder / f"entries/{number}.py").write_text(source)
+        flags = (
+            "tournament",
+            folder / "entries",
+            "--game=isolation",
+            "--no-baselines",
+            "--seconds=1",
+        )
+
+        def tournament(library):
+            return lambda: command(library, *flags, "--out", tempfile.mkdtemp(dir=folder))
+
+        now, then = medians(tournament(ROOT), tournament(old), repeats=3)
+        yield "a tournament of 30", f"{now:.1f}", f"{then:.1f}", f"{then / now:.2f}×", "1×"
+
+        now, then = (
+            command(library, "grade", a_class(library, folder / f"course-{number}", 30))
+            for number, library in enumerate([ROOT, old])
+        )
+        yield "marking 30", f"{now:.0f}", f"{then:.0f}", f"{then / now:.1f}×", "4×"
