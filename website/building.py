@@ -22,7 +22,7 @@ CONTENTS = {
     "Exercise sheets": ["notebooks/exercises/*"],
     "Reference": ["docs/glossary", "docs/interface", "docs/own-game"],
     "For instructors": ["docs/teaching"],
-    "Behind the course": ["docs/models", "docs/performance", "docs/architecture"],
+    "Behind the course": ["docs/models", "docs/performance", "docs/architecture", "CHANGELOG"],
 }
 
 
@@ -35,7 +35,8 @@ def build(out: Path, repository: Repository | None) -> Path:
 
     for folder_name in "docs", "ttt_classroom/templates":
         shutil.copytree(ROOT / folder_name, source / folder_name)
-    shutil.copy(HERE / "conf.py", source)
+    for page in HERE / "conf.py", ROOT / "CHANGELOG.md":
+        shutil.copy(page, source)
     (source / "index.md").write_text(_front_page(repository), encoding="utf-8")
     _add_notebooks(source, repository)
     _add_styles_and_scripts(source / "_static", mathjax)
