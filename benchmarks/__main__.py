@@ -20,6 +20,7 @@ TABLES = {
     "training": course.training,
     "class": course.class_tournament,
     "marking": classroom.marking,
+    "platform": classroom.platform,
     "beside-release": classroom.beside_the_release,  # only printed
     "tictactoe": strength.tictactoe,
     "selfplay-seeds": course.self_play_seeds,

@@ -5,9 +5,12 @@ import random
 import subprocess
 import sys
 import tempfile
+import zipfile
+from collections import Counter
 from pathlib import Path
 
 import nbformat
+from nbgrader.api import Gradebook
 
 import ttt
 from benchmarks.course import STUDENT
@@ -64,6 +67,33 @@ def marking():
             first, again = (command(ROOT, "grade", course) for _ in range(2))
         title = f"sheet {sheet[:2]}, for a class of {students}"
         yield title, f"{first:.0f}", f"{first / students:.1f}", f"{again:.0f}"
+
+
+def platform():
+    yield "120 students on Canvas, with sheet 04", "seconds"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        course, download, export = folder / "course", folder / "work.zip", folder / "export.csv"
+        yield "`ttt course`", f"{command(ROOT, 'course', course):.0f}"
+        rows = ["Student,ID,Section,04 Minimax (1)", "Points Possible,,,100.00"]
+        with zipfile.ZipFile(download, "w") as archive:
+            for number in range(120):
+                name = f"student_{1000 + number}_{5000 + number}_{SHEET}.ipynb"
+                archive.writestr(name, work(course, SHEET, number))
+                rows.append(f"Student {number},{1000 + number},A,")
+        export.write_text("\n".join(rows))
+        collect = "collect", course, SHEET, download, "--gradebook", export
+        yield "`ttt collect`", f"{command(ROOT, *collect):.0f}"
+        yield "`ttt grade`", f"{command(ROOT, 'grade', course):.0f}"
+
+        with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "ttt") as gradebook:
+            for number in range(120):
+                grade = gradebook.find_grade("written-1", SHEET, SHEET, str(1000 + number))
+                grade.manual_score, grade.needs_manual_grade = 2, False
+            gradebook.db.commit()
+        yield "`ttt grade`, once the words are marked", f"{command(ROOT, 'grade', course):.0f}"
+        uploaded = (course / "upload" / f"{SHEET}.csv").read_text().splitlines()[2:]
+        assert Counter(row.split(",")[-1] for row in uploaded) == {"100": 80, "78.57": 40}
 
 
 def beside_the_release():

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from ttt.agents.networks.loading import SHIPPED, load_network
@@ -75,7 +76,11 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = tournament.add_argument
-    add("folder", type=Path, help="an entry for each student: a .py file, notebook, folder or zip")
+    add(
+        "folder",
+        type=Path,
+        help="a platform's download, or a folder with an entry for each student",
+    )
     _add_game_arguments(tournament, "othello")
     add("--games", type=int, default=20, help="for each pair (default: 20)")
     goal = tournament.add_mutually_exclusive_group(required=True)
@@ -94,7 +99,25 @@ def _parser() -> argparse.ArgumentParser:
 
     new = commands.add_parser("course", help="make a course folder for nbgrader, with every sheet")
     new.add_argument("folder", type=Path)
+    new.add_argument(
+        "--url",
+        metavar="ADDRESS",
+        help="the course's repository, or its website with a final /, for the sheets to install "
+        "the library from and to link to",
+    )
     new.set_defaults(run=_course)
+
+    collect = commands.add_parser(
+        "collect", help="file a download from Moodle, Canvas or Blackboard", allow_abbrev=False
+    )
+    add = collect.add_argument
+    add("folder", type=Path, help="the course folder")
+    add("sheet", help="such as 04_minimax, or just 04")
+    add("download", type=Path, help="the platform's zip, or that zip unpacked")
+    add("--gradebook", type=Path, metavar="FILE", help="the platform's own export, to fill in")
+    add("--column", help="the title or id of the gradebook's column, if that is unclear")
+    add("--due", type=datetime.fromisoformat, metavar="'YYYY-MM-DD HH:MM'", help="for Blackboard")
+    collect.set_defaults(run=_collect)
 
     grade = commands.add_parser(
         "grade",
@@ -204,7 +227,15 @@ def _tournament(args: argparse.Namespace) -> int:
 def _course(args: argparse.Namespace) -> int:
     from ttt_classroom.grading import commands
 
-    return commands.create(args.folder)
+    return commands.create(args.folder, args.url)
+
+
+def _collect(args: argparse.Namespace) -> int:
+    from ttt_classroom.grading import commands
+
+    return commands.collect(
+        args.folder, args.sheet, args.download, args.gradebook, args.column, args.due
+    )
 
 
 def _grade(args: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import astuple
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -19,11 +19,6 @@ CLUTTER = "__macosx", "__pycache__", "thumbs.db", "desktop.ini", "icon\r"
 
 Files = dict[str, bytes]  # by their paths within the submission, with / between the parts
 
-# Canvas puts the student, and a number for the file, in front of each file's own name.
-CANVAS_NAME = re.compile(
-    r"(?P<student>[^_]+(_LATE)?_\d+)_\d+_(?P<stem>.+?)(-\d+)?(?P<suffix>\.\w+)"
-)
-
 TOO_LARGE = f"it is over the limit of {MEGABYTES} MB and {MOST_FILES:,} files"
 
 
@@ -32,12 +27,29 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in CLUTTER
 
 
-def read_submission(paths: list[Path], unzips: bool = True) -> Files:
-    """What the first of them holds, with the others laid beside it."""
+def contents(folder: Path) -> list[Path]:
+    """What a person has put there."""
+    paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [path for path in paths if not is_clutter(path.name)]
+
+
+def plain(name: str) -> str:
+    """So that "04 Minimax" is "04_minimax"."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def is_inside(name: str) -> bool:
+    """Would a file with this name from a zip stay within the folder that it is unpacked into?"""
+    path = PurePosixPath(name.replace("\\", "/"))
+    return not (path.is_absolute() or ".." in path.parts or ":" in name and os.name == "nt")
+
+
+def read_submission(paths: Mapping[str, Path], unzips: bool = True) -> Files:
+    """Each file or folder, under its name. What a zip holds takes the zip's place."""
     found: Files = {}
     size = 0
-    for path in paths:
-        for name, data in _contents(path, "" if path == paths[0] else _own_name(path), unzips):
+    for own_name, path in paths.items():
+        for name, data in _contents(path, own_name, unzips):
             found[name] = data
             size += len(data)
             if size > MEGABYTES * 1_000_000 or len(found) > MOST_FILES:
@@ -45,9 +57,8 @@ def read_submission(paths: list[Path], unzips: bool = True) -> Files:
     return found
 
 
-def _own_name(path: Path) -> str:
-    parts = CANVAS_NAME.fullmatch(path.name)
-    return parts["stem"] + parts["suffix"] if parts else path.name
+def read_folder(folder: Path, unzips: bool = True) -> Files:
+    return read_submission({"": folder}, unzips)
 
 
 def _contents(path: Path, name: str, unzips: bool) -> Iterator[tuple[str, bytes]]:
@@ -59,7 +70,12 @@ def _contents(path: Path, name: str, unzips: bool) -> Iterator[tuple[str, bytes]
                     raise ValueError(f"{file.name} is a link to something outside its folder")
                 yield from _contents(file, Path(name, file.relative_to(path)).as_posix(), unzips)
     elif unzips and path.suffix.lower() == ".zip":
-        yield from _unzipped(files.read(path, MEGABYTES), PurePosixPath(name).parent)
+        try:
+            yield from _unzipped(files.read(path, MEGABYTES), PurePosixPath(name).parent)
+        except (ValueError, OSError):
+            raise
+        except Exception as error:  # a damaged zip has many ways to fail
+            raise ValueError(f"{path.name} cannot be unpacked: {error}") from None
     elif path.is_file():
         yield name or path.name, files.read(path, MEGABYTES)
 
@@ -72,7 +88,7 @@ def _unzipped(data: bytes, folder: PurePosixPath) -> Iterator[tuple[str, bytes]]
             raise ValueError(TOO_LARGE)
         for member in members:
             path = PurePosixPath(member.filename.replace("\\", "/"))
-            if path.is_absolute() or ".." in path.parts or ":" in member.filename:
+            if not is_inside(member.filename):
                 raise ValueError(f"its zip names {member.filename}, which is outside its folder")
             if not any(map(is_clutter, path.parts)):
                 yield str(folder / path), archive.read(member)
@@ -102,10 +118,10 @@ def mirror(folder: Path, contents: Files, keep: str = "") -> None:
 def digest(*parts: object) -> str:
     """A hash of plain data, bytes and dataclasses. Users' stored marks depend on its form."""
 
-    def plain(part: Any) -> object:
+    def as_data(part: Any) -> object:
         return hashlib.sha256(part).hexdigest() if isinstance(part, bytes) else astuple(part)
 
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=plain).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=as_data).encode()).hexdigest()
 
 
 def notebook_cells(data: bytes) -> list[dict[str, Any]]:

@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from ttt_classroom.repository import Repository
 from website.building import ROOT, build
-from website.repository import Repository
 
 
 def main() -> None:
@@ -14,7 +14,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=ROOT / "build", help="where site/ will go")
     arguments = parser.parse_args()
     try:
-        repository = Repository.at(arguments.url) if arguments.url else None
+        repository = Repository.at(arguments.url.rstrip("/ ")) if arguments.url else None
     except ValueError as error:
         parser.error(str(error))
     try:

@@ -9,8 +9,9 @@ from pathlib import Path
 import nbformat
 
 from ttt.playing.board import WEB, joined_script
+from ttt_classroom.repository import Repository
+from ttt_classroom.wheel import WHEEL, build_wheel
 from website.notebooks import as_download, as_page
-from website.repository import Repository
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -77,7 +78,7 @@ def _with_address(readme: str, repository: Repository) -> str:
     )
     colab = (
         "Use the buttons at the top of each lesson and sheet. In a notebook that did not come from "
-        "them, such as a sheet that you were handed, first run this in a new cell:"
+        "them, and does not install the library itself, first run this in a new cell:"
         f"\n\n```text\n%pip install -q git+{repository.url}\n```\n\n"
     )
     before, _, rest = readme.partition("If your course's website has")
@@ -98,6 +99,7 @@ def _lessons_by_topic() -> list[str]:
 
 def _add_notebooks(source: Path, repository: Repository | None) -> None:
     (source / "_extra").mkdir()  # Sphinx copies what is in it into the site, as it is
+    (source / "_extra" / WHEEL).write_bytes(build_wheel())  # for the sheets of `ttt course --url`
     for file in [
         *ROOT.glob(f"notebooks/{NUMBERED}"),
         *ROOT.glob(f"notebooks/exercises/{NUMBERED}"),

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_output
 
-from website.repository import Repository
+from ttt_classroom.repository import Repository
 
 FOLDED = {"setup": "the setup", "claims": "the checks of the text", "figure": "the drawing code"}
 LIVE_BOARD = "Run this cell to play"  # in the picture that stands in for one

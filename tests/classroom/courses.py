@@ -120,7 +120,7 @@ class Course:
                 r'"id": "\w+"', "", path.read_text("utf-8")
             )
             for path in paths
-            if path.is_file()
+            if path.is_file() and path.suffix != ".whl"
         }
 
 

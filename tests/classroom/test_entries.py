@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import ttt
 from ttt_classroom import submissions
+from ttt_classroom.platforms import downloads
 from ttt_classroom.tournament import players
-from ttt_classroom.tournament.entries import read_folder
+from ttt_classroom.tournament.entries import find_entries
 from ttt_classroom.tournament.pool import open_pool
 
 RANDOM = "import random\n\ndef agent(state):\n    return random.choice(state.moves())\n"
@@ -24,6 +25,11 @@ LEARNER = """class Learner:
     def __call__(self, state):
         return self.n"""
 FAILS = "raise SystemExit('an experiment that goes wrong')"
+
+
+def read_folder(folder):
+    with downloads.opened(folder) as download:
+        return find_entries(download)
 
 
 def notebook(*cells):
@@ -185,18 +191,69 @@ def test_entries_come_as_platforms_deliver_them(contents, tmp_path):
     assert load(tmp_path, contents) == (7, [])
 
 
-def test_a_students_files_from_canvas_stay_together(tmp_path):
-    contents = {
-        "ann_1_11_agent.py": USES_FILES,
-        "ann_1_12_helper-1.py": PARTS["helper.py"],
-        "ann_1_13_n.txt": "7",
-        "bob_LATE_2_21_agent.py": RANDOM,
+ATTEMPT = "Sheet_08_{}_attempt_2027-01-{}-09-30-00"
+ANN, BOB = "Ann Lee_11_assignsubmission_", "Bob_12_assignsubmission_"
+DOWNLOADS = {
+    "Moodle, in folders": {
+        **{f"{ANN}file/{name}": text for name, text in PARTS.items()},
+        f"{ANN}onlinetext/onlinetext.html": "<p>Attached.</p>",
+        f"{BOB}file_/agent.py": RANDOM,
+    },
+    "Moodle, flat": {
+        **{f"{ANN}file_{name}": text for name, text in PARTS.items()},
+        f"{BOB}file_agent.py": RANDOM,
+    },
+    "Canvas": {
+        "Ann Lee_LATE_11_901_mine-2.py": USES_FILES,
+        "Ann Lee_LATE_11_902_helper-2.py": PARTS["helper.py"],
+        "Ann Lee_LATE_11_903_n-1.txt": "7",
+        "Ann Lee_11_800_helper.py": "an earlier attempt",
+        "Bob_12_904_my_work.py": RANDOM,
+        "Bob_12_905_My Work.ipynb": notebook(RANDOM),
+    },
+    "Blackboard": {
+        ATTEMPT.format("a_lee", 10) + ".txt": "Name: Ann Lee (a_lee)\r\n\r\nFiles:\r\n"
+        "\tOriginal filename: n.txt\r\n\tFilename: mangled.txt\r\n",
+        ATTEMPT.format("a_lee", 10) + "_mine.py": USES_FILES,
+        ATTEMPT.format("a_lee", 10) + "_helper.py": PARTS["helper.py"],
+        "mangled.txt": "7",
+        ATTEMPT.format("a_lee", "09") + "_agent.py": "an earlier attempt",
+        ATTEMPT.format("b_lee", 10) + ".txt": "Name: Bob (b_lee)\n",
+        ATTEMPT.format("b_lee", 10) + "_agent.py": RANDOM,
+    },
+}
+
+
+@pytest.mark.parametrize("form", ["folder", "zip", "zipped folder"])
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_each_student_in_a_download_is_one_entry_with_their_own_files(layout, form, tmp_path):
+    prefix = "class/" * (form == "zipped folder")
+    members = {prefix + name: text for name, text in DOWNLOADS[layout].items()}
+    path = write(tmp_path, members if form == "folder" else {"all.zip": zipped(members)})
+    with downloads.opened(path if form == "folder" else path / "all.zip") as download:
+        entries, problems = find_entries(download)
+        assert not problems and list(entries) == ["Ann Lee", "Bob"]
+        assert entries["Ann Lee"].program().files == {n: t.encode() for n, t in PARTS.items()}
+
+
+def test_namesakes_play_apart_and_show_no_id(tmp_path):
+    names = "lee_11_901_a.py", "lee_LATE_12_902_a.py", "anon_Qx7_903_a.py", "LATE_anon_12_904_a.py"
+    files = dict.fromkeys(names, "open('w-200.txt')\n" + RANDOM) | {"lee_11_905_w-200.txt": ""}
+    entries, problems = read_folder(write(tmp_path, files))
+    assert not problems and list(entries) == ["lee", "lee (2)", "anonymous", "anonymous (2)"]
+    assert set(entries["lee"].program().files) == {"a.py", "w-200.txt"}
+
+
+def test_no_entry_vanishes_into_another_or_plays_twice(tmp_path):
+    files = {"a.py": f"kind = 'max', 'min'\n{RANDOM}", "a.ipynb": notebook(RANDOM)}
+    files |= {"b.py": f"kind = 'max', 'min'\n{RANDOM}", "max/mine.py": RANDOM, "min/x.py": "n = 1"}
+    entries, problems = read_folder(write(tmp_path, files))
+    assert {name: each.main for name, each in entries.items()} == {
+        "a": "a.ipynb",
+        "b": "b.py",
+        "max": "mine.py",
     }
-    entries, problems = read_folder(write(tmp_path, contents))
-    assert not problems and {name: set(each.program().files) for name, each in entries.items()} == {
-        "ann_1_11_agent": {"ann_1_11_agent.py", "helper.py", "n.txt"},
-        "bob_LATE_2_21_agent": {"bob_LATE_2_21_agent.py"},
-    }
+    assert list(problems) == ["min"] and list(entries["b"].paths) == ["b.py"]
 
 
 @pytest.mark.parametrize("folder", ["a/", ""])

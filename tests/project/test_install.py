@@ -14,8 +14,10 @@ import nbformat
 import pytest
 
 from tests.helpers import ROOT
+from ttt.__main__ import main
+from ttt_classroom.repository import Repository
+from ttt_classroom.wheel import WHEEL, build_wheel
 from website.notebooks import as_download
-from website.repository import Repository
 
 PLAY = """
 import ttt
@@ -72,11 +74,25 @@ def test_an_installed_copy_plays(route, source, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs Git")
-def test_the_first_cell_of_a_download_installs_the_library_once(source, tmp_path):
+@pytest.mark.parametrize("route", ["the site's download", "repository", "site", "wheel"])
+def test_the_first_cell_of_a_sheet_installs_the_library_once(route, source, tmp_path):
     for command in ("init", "add .", "-c user.name=test -c user.email=test@localhost commit -m a"):
         subprocess.run(["git", *command.split()], cwd=source, check=True, capture_output=True)
     sheet = nbformat.read(ROOT / "notebooks/exercises/01_boards.ipynb", as_version=4)
-    first_cell = as_download(sheet, "sheet.ipynb", Repository.at(str(source))).cells[0].source
+    if route == "the site's download":
+        first_cell = as_download(sheet, "sheet.ipynb", Repository.at(str(source))).cells[0].source
+    else:
+        url = {"repository": str(source), "site": f"{(tmp_path / 'site').as_uri()}/", "wheel": ""}
+        assert main(["course", str(tmp_path / "course"), "--url", url[route]]) == 0
+        released = tmp_path / "course/release/01_boards/01_boards.ipynb"
+        assert "README" not in released.read_text("utf-8") and "](../" not in released.read_text(
+            "utf-8"
+        )
+        first_cell = nbformat.read(released, as_version=4).cells[1].source
+        if route == "wheel":
+            shutil.copy(tmp_path / "course/release" / WHEEL, tmp_path)
+        (tmp_path / "site").mkdir()
+        (tmp_path / "site" / WHEEL).write_bytes(build_wheel())
     (tmp_path / "cells.ipy").write_text(f"{first_cell}\n{PLAY}\nprint('played')", encoding="utf-8")
 
     # As on Colab, all that the library needs is there already, but the library is not.

@@ -14,8 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import ROOT
 from tests.playing.browser import CHROMIUM, QUIET
+from ttt_classroom.repository import Repository
 from website.building import build
-from website.repository import Repository
 
 GITHUB = "https://github.com/Some-School/games"
 LESSONS = sorted(f"notebooks/{path.stem}.html" for path in ROOT.glob("notebooks/[01]*.ipynb"))

@@ -1,22 +1,29 @@
-"""`ttt course` and `ttt grade`."""
+"""`ttt course`, `ttt collect` and `ttt grade`."""
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import psutil
 
 from ttt.progress import progress
 from ttt.supervisor import Supervisor, cores, require_confinement
-from ttt_classroom.grading import migration, notebook_process
+from ttt_classroom.grading import collecting, migration, notebook_process
 from ttt_classroom.grading.course import CONFIG, FORMAT, Course
 from ttt_classroom.grading.hand_ins import HandIn
 from ttt_classroom.grading.marks import NOT_YET, Mark, cell_seconds
 from ttt_classroom.grading.publishing import NOTHING, doubts, publish
+from ttt_classroom.grading.receipts import Collection
 from ttt_classroom.grading.running import Run, Runner, key_of
 from ttt_classroom.grading.sheet import Sheet
+from ttt_classroom.platforms import downloads
+from ttt_classroom.repository import Repository
+from ttt_classroom.submissions import plain
+from ttt_classroom.wheel import WHEEL
 
 PACKAGE = Path(__file__).parents[1]
 SOLUTIONS = PACKAGE.parent / "notebooks/solutions"
@@ -33,16 +40,18 @@ def opened(folder: Path) -> Iterator[Course]:
             migration.migrate(course)
             publish(course)  # the old pages show hidden tests
         course.write_release()
+        course.write_wheel()
         for problem in course.broken_sheets.values():
             print(problem, file=sys.stderr)
         yield course
 
 
-def create(folder: Path) -> int:
+def create(folder: Path, address: str | None = None) -> int:
     """Add whatever the folder lacks. Sheets that are there already are left as they are."""
     sheets = sorted(SOLUTIONS.glob("*.ipynb"))
     if not sheets:
         raise FileNotFoundError("the sheets are not installed. Run this from a clone of the course")
+    repository = Repository.at(address) if address else None
     if not (folder / CONFIG).exists():
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(PACKAGE / "templates" / CONFIG, folder / CONFIG)
@@ -56,10 +65,69 @@ def create(folder: Path) -> int:
         shutil.copyfile(sheet, course.source / sheet.stem / sheet.name)
 
     with opened(folder) as course:
+        if address is not None:
+            course.remember("url", repository.url if repository else "")
+            course.write_release()
+            course.write_wheel()
         publish(course)
+    url = course.state.get("url")
+    source = Repository.at(url).requirement if url else f"{WHEEL}, so hand that out too"
     print(f"The sheets to hand out are in {folder / course.release.name}.")
-    print(f"Save each student's work in {folder / course.submitted.name / 'STUDENT' / 'SHEET'}.")
+    print(f"Where the library is missing, they install it from {source}.")
     return 1 if course.broken_sheets else 0
+
+
+def collect(
+    folder: Path,
+    sheet: str,
+    path: Path,
+    gradebook: Path | None = None,
+    column: str | None = None,
+    due: datetime | None = None,
+) -> int:
+    """Returns 1 if anything that may be a student's work could not be placed."""
+    if column and not gradebook:
+        raise ValueError("--column is a column of the --gradebook, so give that too")
+    with opened(folder) as course, downloads.opened(path) as download:
+        names = [name for name in course.sheets if plain(sheet) in (plain(name), name[:2])]
+        if len(names) != 1:
+            raise ValueError(f"there is no sheet {sheet}; there are {', '.join(course.sheets)}")
+        collection = Collection.load(course.root, names[0])
+        if not download.deliveries:
+            raise ValueError(f"{path} holds no files named as Moodle, Canvas or Blackboard does")
+        if collection.platform not in ("", download.platform):
+            raise ValueError(
+                f"that is from {download.platform}, but {names[0]} came from {collection.platform}"
+            )
+        if due and download.platform != downloads.BLACKBOARD:
+            raise ValueError(f"--due is for Blackboard. {download.platform} says who was late")
+        collection.platform = download.platform
+        if gradebook:
+            collecting.choose_gradebook(collection, download, gradebook, column)
+        try:
+            outcomes = list(collecting.collect(course, collection, download, due))
+        finally:
+            collection.save(course.root)
+        publish(Course(folder))  # so that no number outlasts the work that it was for
+
+    counts = Counter(outcome for _, outcome in outcomes)
+    taken = collecting.NEW, collecting.CHANGED, collecting.SAME
+    unplaced = {each.name: "its name does not say whose it is" for each in download.others}
+    unplaced |= {f"{each.name} ({each.id})": why for each, why in outcomes if why not in taken}
+    _print(f"Not collected: {name}: {why}." for name, why in (download.skipped | unplaced).items())
+    _print(f"Late: {each.name} ({each.id})." for each, _ in outcomes if each.is_late)
+    print(f"From {download.platform}: {', '.join(f'{counts[each]} {each}' for each in taken)}.")
+    if counts[collecting.CHANGED]:
+        print(f"The earlier work is kept in {folder / 'replaced'}.")
+    if collection.column:
+        _print([f"Marks will go in the column: {collection.column}"])
+    return 1 if unplaced else 0
+
+
+def _print(lines: Iterable[str]) -> None:
+    """A student's text may hold a terminal's control codes."""
+    for line in lines:
+        print("".join(each for each in line if each.isprintable()))
 
 
 def grade(folder: Path, confines: bool) -> int:
@@ -80,12 +148,14 @@ def grade(folder: Path, confines: bool) -> int:
         for mark in marks
         for words in ([mark.problem] if mark.problem else doubts(mark))
     ]
-    for line in troubles:
-        print("".join(each for each in line if each.isprintable()))
+    _print(troubles)
+    _print(f"{m.student}, {m.sheet}: {words}" for m in marks for words in m.not_uploaded)
     final = sum(mark.total is not None for mark in marks)
     unmarked = sum(bool(mark.problem) for mark in marks)
     waiting = len(marks) - final - unmarked
     print(f"{final} final, {waiting} waiting, {unmarked} not marked. See {folder / 'grades.csv'}.")
+    if course.collections:
+        print(f"What is final is in {folder / 'upload'}, ready for the platform.")
     if waiting:
         print("Mark what is waiting in Formgrader, and then run this again.")
     return 1 if troubles else 0

@@ -1,7 +1,9 @@
 """A course folder: its settings, its sheets, the work in it, and what it hands out."""
 
 import json
+import os
 import shutil
+import sysconfig
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from functools import cached_property
@@ -15,8 +17,10 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import PyFileConfigLoader
 
 from ttt import files
+from ttt_classroom.grading.receipts import Collection
 from ttt_classroom.grading.sheet import Sheet
-from ttt_classroom.submissions import is_clutter, mirror
+from ttt_classroom.submissions import contents, mirror
+from ttt_classroom.wheel import WHEEL, build_wheel
 
 CONFIG = "nbgrader_config.py"
 STATE = ".ttt.json"  # format 1 had none
@@ -60,6 +64,9 @@ class Course:
             lock.release()
 
     def gradebook(self) -> Gradebook:
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+        if scripts not in path.split(os.pathsep):  # to make one, nbgrader runs `alembic` by name
+            os.environ["PATH"] = os.pathsep.join([scripts, path])
         return Gradebook(self.settings.db_url, self.settings.course_id)
 
     @property
@@ -84,26 +91,29 @@ class Course:
                 self.broken_sheets[folder.name] = f"{folder} cannot be used: {error}"[:500]
         return sheets
 
-    def write_release(self) -> None:
-        """Each sheet that has changed since it was last written. Others may have been edited."""
-        for name, sheet in self.sheets.items():
-            is_there = (self.release / name / sheet.file_name).exists()
-            if not is_there or self.state.get(f"released {name}") != sheet.release_digest:
-                mirror(self.release / name, sheet.handed_out())
-                self.remember(f"released {name}", sheet.release_digest)
-        self.withdraw_private_files()
+    @cached_property
+    def collections(self) -> dict[str, Collection]:
+        """For each sheet that has been collected from a platform."""
+        collections = {name: Collection.load(self.root, name) for name in self.sheets}
+        return {name: each for name, each in collections.items() if each.platform}
 
-    def withdraw_private_files(self) -> None:
-        """nbgrader's own command hands out all that lies beside a sheet."""
+    def write_release(self, afresh: str = "") -> None:
+        """Each sheet that has changed since it was last written. Others may have been edited."""
+        state = self.state
+        address = state.get("url", "")
         for name, sheet in self.sheets.items():
-            for private in sheet.private_names:
+            is_there = (self.release / name / sheet.file_name).exists() and name != afresh
+            if not is_there or state.get(f"released {name}") != sheet.release_digest(address):
+                mirror(self.release / name, sheet.handed_out(address))
+                self.remember(f"released {name}", sheet.release_digest(address))
+            for private in sheet.private_names:  # nbgrader's own command hands out all of them
                 remove(self.release / name / private)
 
-
-def contents(folder: Path) -> list[Path]:
-    """What a person has put there."""
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [path for path in paths if not is_clutter(path.name)]
+    def write_wheel(self) -> None:
+        """The released sheets need it unless they have an address."""
+        if not self.state.get("url"):
+            self.release.mkdir(exist_ok=True)
+            files.write(self.release / WHEEL, build_wheel())
 
 
 def remove(path: Path) -> None:

@@ -13,9 +13,10 @@ from nbformat import from_dict
 from nbgrader.utils import compute_checksum, parse_utc
 
 from ttt_classroom.grading.sheet import GRADED, PRIVATE, Cell, Sheet
-from ttt_classroom.submissions import Files, digest, notebook_cells, read_submission
+from ttt_classroom.submissions import Files, digest, notebook_cells, read_folder
 
 INSTALLS = re.compile(r"(?m)^(\s*)([%!].*\b(?:pip3?|conda)\b.*\binstall\b.*)$")
+NOTEBOOK = re.compile(r"(?i)\.ipynb(\.txt|\.json)?$")  # a browser may add those endings
 
 SavedCell = dict[str, Any]  # as in the file, which may hold anything
 
@@ -25,7 +26,7 @@ class HandIn:
 
     def __init__(self, files: Files, sheet: Sheet, others: Iterable[Sheet] = ()) -> None:
         self.sheet, self.digest = sheet, digest(files)
-        notebooks = [name for name in files if name.lower().endswith(".ipynb") and "/" not in name]
+        notebooks = [name for name in files if NOTEBOOK.search(name) and "/" not in name]
         if len({files[name] for name in notebooks}) != 1:
             names = f" ({', '.join(notebooks)})" if notebooks else ""
             raise ValueError(f"it holds {len(notebooks)} notebooks{names}, and must hold one")
@@ -41,7 +42,18 @@ class HandIn:
 
     @classmethod
     def read(cls, folder: Path, sheet: Sheet, others: Iterable[Sheet] = ()) -> "HandIn":
-        return cls(read_submission([folder], unzips=False), sheet, others)
+        """The notebook may be in a zip, or in a folder, with its files beside it."""
+        files = read_folder(folder, unzips=False)
+        if not any(map(NOTEBOOK.search, files)):
+            files = read_folder(folder)
+        homes = {PurePosixPath(name).parent for name in filter(NOTEBOOK.search, files)}
+        if len(homes) == 1:
+            paths = {PurePosixPath(name): data for name, data in files.items()}
+            [home] = homes
+            files = {
+                str(p.relative_to(home)): each for p, each in paths.items() if home in p.parents
+            }
+        return cls(files, sheet, others)
 
     def working_files(self) -> Files:
         """What lies beside the notebook when it runs. The sheet's own files come first."""

@@ -1,15 +1,15 @@
 """Each hand-in's mark, as far as it is known: found from the folders, with no code run."""
 
 import math
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ttt_classroom.grading.course import Course, contents
+from ttt_classroom.grading.course import Course
 from ttt_classroom.grading.hand_ins import HandIn
+from ttt_classroom.grading.receipts import Receipt
 from ttt_classroom.grading.running import Run, key_of, migrated_key_of
 from ttt_classroom.grading.sheet import Cell
-from ttt_classroom.submissions import digest
+from ttt_classroom.submissions import contents, digest, plain
 
 NOT_YET = "not marked yet. Run ttt grade"
 
@@ -21,6 +21,8 @@ class Mark:
     work: HandIn | None = None
     run: Run | None = None
     problem: str = ""  # why there is no mark at all
+    receipt: Receipt | None = None  # if it was collected from a platform
+    not_uploaded: list[str] = field(default_factory=list)  # what of it is not, and why
     # These come from the gradebook.
     points: dict[str, float | None] = field(default_factory=dict)  # None for one that is waiting
     comments: dict[str, str] = field(default_factory=dict)
@@ -32,6 +34,10 @@ class Mark:
         known = [each for each in self.points.values() if each is not None]
         is_final = not self.problem and len(known) == len(self.points)
         return max(0, sum(known) - self.late_penalty) if is_final else None
+
+    @property
+    def name(self) -> str:
+        return self.receipt.name if self.receipt else ""
 
     def automatic_points(self, cell: Cell) -> float | None:
         """None if a person must decide."""
@@ -59,12 +65,14 @@ def cell_seconds(course: Course) -> float:
 
 def find_marks(course: Course, is_confined: bool | None = None) -> list[Mark]:
     """One for each thing in `submitted/`. With no `is_confined`, a run of either kind will do."""
-    sheets = {_plain(name): name for name in [*course.sheets, *course.broken_sheets]}
+    sheets = {plain(name): name for name in [*course.sheets, *course.broken_sheets]}
     excluded = course.settings.student_id_exclude.split(",")
     marks: dict[tuple[str, str], Mark] = {}
     for folder in [each for each in contents(course.submitted) if each.name not in excluded]:
         for path in contents(folder) if folder.is_dir() else [folder]:
-            mark = Mark(folder.name, sheets.get(_plain(path.name), path.name))
+            mark = Mark(folder.name, sheets.get(plain(path.name), path.name))
+            if mark.sheet in course.collections:
+                mark.receipt = course.collections[mark.sheet].receipts.get(mark.student)
             try:
                 if (mark.student, mark.sheet) in marks:
                     raise ValueError("there are two folders for it")
@@ -77,10 +85,6 @@ def find_marks(course: Course, is_confined: bool | None = None) -> list[Mark]:
                 mark.problem = f"not marked, as {error}".replace(f"{course.root}/", "")
             marks[mark.student, mark.sheet] = mark
     return list(marks.values())
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).lower()
 
 
 def _hand_in(course: Course, path: Path, sheet: str) -> HandIn:

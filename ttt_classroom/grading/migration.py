@@ -44,8 +44,11 @@ def migrate(course: Course) -> None:
             shutil.move(course.source / name / private, course.source / name / PRIVATE)
             print(f"Only hidden tests use {private}, so it is now in source/{name}/{PRIVATE}/.")
             print("It was in release/ and feedback/, so anyone who was given those has it.")
-        course.remember(f"released {name}", sheet.release_digest)  # which leaves release/ as it is
-    course.withdraw_private_files()
+        with suppress(OSError, ValueError):  # a release that was edited by hand is left as it is
+            released = notebook_cells((course.release / name / sheet.file_name).read_bytes())
+            if [cell["source"] for cell in released] != [cell.released for cell in sheet.cells]:
+                course.remember(f"released {name}", sheet.release_digest(""))
+    course.write_release()
 
     with course.gradebook() as gradebook:
         entries: dict[str, ledger.Row] = {}

@@ -1,4 +1,4 @@
-"""Writing the gradebook, `autograded/`, `feedback/` and `grades.csv` afresh from the marks.
+"""Writing the gradebook, `autograded/`, `feedback/`, `upload/` and `grades.csv` afresh.
 
 Each is a function of the marks alone, so none can keep anything from earlier work.
 """
@@ -14,11 +14,12 @@ from ttt import files
 from ttt.formats.scores import as_spreadsheet_text
 from ttt_classroom.exams.questions import NO_NAME, plain_name
 from ttt_classroom.grading import gradebook
-from ttt_classroom.grading.course import Course, contents, remove
+from ttt_classroom.grading.course import Course, remove
 from ttt_classroom.grading.marks import Mark, find_marks
 from ttt_classroom.grading.pages import feedback_page, markers_notebook
 from ttt_classroom.grading.running import RUN_FILE
-from ttt_classroom.submissions import mirror
+from ttt_classroom.grading.uploads import write_uploads
+from ttt_classroom.submissions import contents, mirror
 
 RECEIPTS = "timestamp.txt", "submission_secret.txt"  # nbgrader's exchange finds feedback by these
 NOTHING = "nothing was handed in"
@@ -48,6 +49,8 @@ def publish(course: Course, is_confined: bool | None = None) -> list[Mark]:
         mirror(
             course.feedback / place, page | {each: own[each] for each in RECEIPTS if each in own}
         )
+
+    write_uploads(course, marks)
 
     known = {(mark.student, mark.sheet) for mark in marks}
     for student in sorted({*roll, *(mark.student for mark in marks)}):
@@ -82,17 +85,25 @@ def grades_table(course: Course, marks: list[Mark]) -> bytes:
     text, sheets = io.StringIO(), _columns(course, marks)
     writer = csv.writer(text)
     titles = [f"{name} (of {course.sheets[name].points:g})" for name in sheets]
-    writer.writerow(["student", *map(as_spreadsheet_text, titles), "notes"])
+    names = {mark.student: as_spreadsheet_text(mark.name) for mark in marks if mark.name}
+    writer.writerow(
+        ["student", *["name"] * bool(names), *map(as_spreadsheet_text, titles), "notes"]
+    )
     for student, row in rows.items():
         totals = [row[name].total if name in row else None for name in sheets]
         notes = [
             f"{mark.sheet}: {note}"
             for mark in row.values()
-            for note in [*reasons(mark), *_notes_on_the_name(mark, users)]
+            for note in [*reasons(mark), *_notes(mark, users)]
         ]
         numbers = ["" if total is None else f"{total:g}" for total in totals]
         writer.writerow(
-            [as_spreadsheet_text(student), *numbers, as_spreadsheet_text("; ".join(notes))]
+            [
+                as_spreadsheet_text(student),
+                *[names.get(student, "")] * bool(names),
+                *numbers,
+                as_spreadsheet_text("; ".join(notes)),
+            ]
         )
     return text.getvalue().encode("utf-8-sig", "replace")
 
@@ -122,7 +133,11 @@ def _names(mark: Mark) -> set[str]:
     return set(map(plain_name, mark.run.students)) if mark.run else set()
 
 
-def _notes_on_the_name(mark: Mark, users: dict[tuple[str, str], list[str]]) -> Iterator[str]:
+def _notes(mark: Mark, users: dict[tuple[str, str], list[str]]) -> Iterator[str]:
+    """What the instructor should know, though it changes no mark."""
+    if mark.receipt and mark.receipt.is_late:
+        yield "it was late"
+    yield from mark.not_uploaded
     for name in sorted(_names(mark)):
         assert mark.work
         times = mark.work.times_named

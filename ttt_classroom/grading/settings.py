@@ -45,4 +45,8 @@ def configure(c: Any, config_file: str) -> None:
 
     c.ExportApp.plugin_class = Grades
     c.Autograde.exporter_class = c.GenerateFeedback.exporter_class = Refusal
-    c.GenerateAssignment.post_convert_hook = lambda **_: Course(root).withdraw_private_files()
+
+    def release_in_our_way(notebooks: list[str], **_: object) -> None:
+        Course(root).write_release(afresh=Path(notebooks[0]).parent.name)
+
+    c.GenerateAssignment.post_convert_hook = release_in_our_way

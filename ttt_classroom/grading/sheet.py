@@ -16,6 +16,7 @@ from nbgrader import utils
 from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 
+from ttt_classroom.grading.standalone import standing_alone
 from ttt_classroom.submissions import Files, digest, is_clutter
 
 PRIVATE = "private"
@@ -73,16 +74,18 @@ class Sheet:
     def points(self) -> float:
         return sum(cell.points for cell in self.cells)
 
-    def handed_out(self) -> Files:
-        texts = {name: nbformat.writes(each) + "\n" for name, each in self._released.items()}
+    def _alone(self, address: str) -> dict[str, NotebookNode]:
+        return {name: standing_alone(each, address) for name, each in self._released.items()}
+
+    def handed_out(self, address: str) -> Files:
+        texts = {name: nbformat.writes(each) + "\n" for name, each in self._alone(address).items()}
         return self.public | {name: text.encode() for name, text in texts.items()}
 
-    @cached_property
-    def release_digest(self) -> str:
+    def release_digest(self, address: str) -> str:
         """A cell that has no id gets a random one at each reading, so this leaves them out."""
         cells = {
             name: [(cell.source, cell.metadata) for cell in each.cells]
-            for name, each in self._released.items()
+            for name, each in self._alone(address).items()
         }
         return digest(cells, self.public)
 

@@ -20,10 +20,11 @@ from ttt.games.registry import declaration_of
 from ttt.games.survey import Survey
 from ttt.progress import progress
 from ttt.supervisor import cores, require_confinement
+from ttt_classroom.platforms import downloads
 from ttt_classroom.tournament.admission import Admission, admit
 from ttt_classroom.tournament.baselines import baselines
 from ttt_classroom.tournament.cluster import play_on_cluster
-from ttt_classroom.tournament.entries import Entry, read_folder
+from ttt_classroom.tournament.entries import Entry, find_entries
 from ttt_classroom.tournament.journal import Played, add_to_journal, match_key, read_journal
 from ttt_classroom.tournament.players import Contestant
 from ttt_classroom.tournament.pool import Finished, PlayerPool, open_pool
@@ -103,13 +104,24 @@ def load_entries(roster: Roster, terms: Terms, workers: int | None) -> Iterator[
         yield pool
 
 
-def check(folder: Path, terms: Terms, workers: int | None) -> None:
-    """Say who would be left out, and play no match."""
+@contextmanager
+def _load_class(
+    folder: Path, terms: Terms, workers: int | None
+) -> Iterator[tuple[Roster, PlayerPool]]:
     if terms.confines:
         require_confinement(folder)
-    roster = Roster(*read_folder(folder))
-    with load_entries(roster, terms, workers) as pool:
-        _report(roster, folder)
+    with downloads.opened(folder) as download:
+        for name, reason in download.skipped.items():  # for the instructor alone, as they show ids
+            print(f"{name} is not used: {reason}", file=sys.stderr)
+        roster = Roster(*find_entries(download))
+        with load_entries(roster, terms, workers) as pool:
+            _report(roster, folder)
+            yield roster, pool
+
+
+def check(folder: Path, terms: Terms, workers: int | None) -> None:
+    """Say who would be left out, and play no match."""
+    with _load_class(folder, terms, workers) as (roster, pool):
         fixtures = terms.fixtures(list(roster.digests))
         print(f"{len(roster.digests) - len(roster.ours)} entries would play.")
         print(_estimate(fixtures, roster, pool))
@@ -117,11 +129,8 @@ def check(folder: Path, terms: Terms, workers: int | None) -> None:
 
 
 def run(folder: Path, out: Path, terms: Terms, workers: int | None, scheduler: str | None) -> None:
-    if terms.confines:
-        require_confinement(folder, out)
-    roster, journal = Roster(*read_folder(folder)), out / "matches.jsonl"
-    with load_entries(roster, terms, workers) as pool:
-        _report(roster, folder)
+    journal = out / "matches.jsonl"
+    with _load_class(folder, terms, workers) as (roster, pool):
         fixtures = terms.fixtures(list(roster.digests))
         keys = {each.names: match_key(each, terms.game_id, roster.digests) for each in fixtures}
         out.mkdir(parents=True, exist_ok=True)

@@ -1,23 +1,20 @@
-"""Finding the students' entries in a folder, laid out as learning platforms deliver them."""
+"""Finding the students' entries in a platform's download, or in a folder of them."""
 
 import hashlib
 import importlib.util
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import count
 from pathlib import Path, PurePosixPath
 
-from ttt_classroom.submissions import (
-    CANVAS_NAME,
-    Files,
-    is_clutter,
-    notebook_cells,
-    read_submission,
-)
+from ttt_classroom.platforms.downloads import Download
+from ttt_classroom.submissions import Files, notebook_cells, plain, read_submission
 
 CODE = ".py", ".ipynb"
-MOODLE_SUFFIX = re.compile(r"_\d+_assignsubmission_file_?$")
 DEFINES_AGENT = re.compile(r"(?m)^\s*(def agent\b|agent\s*(:.*)?=|from .* import .*\bagent\b)")
 
 
@@ -36,7 +33,7 @@ class Program:
 class Entry:
     """Where an entry lies. Its files are read when they are needed, since a class has many."""
 
-    paths: list[Path]
+    paths: dict[str, Path]  # by the names that they have when it runs
     main: str
     digest: str  # it changes whenever any of them does
 
@@ -44,28 +41,40 @@ class Entry:
         return Program(read_submission(self.paths), self.main)
 
 
-def read_folder(folder: Path) -> tuple[dict[str, Entry], dict[str, str]]:
+def find_entries(download: Download) -> tuple[dict[str, Entry], dict[str, str]]:
     """The entries by name and, for each thing that cannot be one, the reason."""
-    if not folder.is_dir():
-        raise FileNotFoundError(f"{folder} is not a folder. If it is the class's zip, unzip it")
-    paths = [path for path in sorted(folder.iterdir()) if not _is_ignored(path)]
-    counts = Counter(_short_name(path) for path in paths if _may_be_an_entry(path))
+    paths = [path for path in download.others if not path.name.startswith("__")]
+    notebooks = {path.stem for path in paths if path.suffix.lower() == ".ipynb"}
+    loose = [path for path in paths if not _is_an_export(path, notebooks)]
+    entries: dict[str, Entry] = {}
+    problems: dict[str, str] = {}
 
-    entries, problems, names = {}, {}, {}
-    for path in paths:
-        is_unique = _may_be_an_entry(path) and counts[_short_name(path)] == 1
-        name = _short_name(path) if is_unique else path.name
-        name = names[path] = name.encode("utf-8", "replace").decode()  # it need not be valid text
+    def add(wanted: str, read: Callable[[], Entry]) -> str:
+        name = wanted = wanted.encode("utf-8", "replace").decode()  # it need not be valid text
+        for number in count(2):
+            if name not in entries and name not in problems:
+                break
+            name = f"{wanted} ({number})"  # the class's page shows nobody's id
         try:
-            entries[name] = read_entry(path, paths)
-        except Exception as error:  # a damaged zip has many ways to fail
-            problems[name] = str(error) or f"it cannot be read ({type(error).__name__})"
+            entries[name] = read()
+        except (ValueError, OSError) as error:
+            problems[name] = str(error)
+        return name
 
-    for entry in list(entries.values()):
-        for path in entry.paths[1:] if _defines_agent(entry.program()) else ():
-            problems.pop(names[path], None)
-            if names[path] in entries and not _defines_agent(entries[names[path]].program()):
-                del entries[names[path]]  # it is only a helper
+    for delivery in download.deliveries:
+        add(delivery.name or "anonymous", partial(_read_whole, delivery.files))
+    counts = Counter(_short_name(path) for path in loose if _may_be_an_entry(path))
+    names = {}
+    for path in loose:
+        is_unique = _may_be_an_entry(path) and counts[_short_name(path)] == 1
+        wanted = _short_name(path) if is_unique else path.name
+        names[path] = add(wanted, partial(read_entry, path, paths))
+
+    for name in names.values():
+        if name in entries and _defines_agent(entries[name].program()):
+            for helper in {names.get(each) for each in entries[name].paths.values()} - {name, None}:
+                entries.pop(str(helper), None)
+                problems.pop(str(helper), None)
     return entries, problems
 
 
@@ -73,17 +82,27 @@ def read_entry(path: Path, neighbours: list[Path]) -> Entry:
     """A lone file takes with it those neighbours that it names, unless they are entries too."""
     if not _may_be_an_entry(path):
         raise ValueError("it is not a .py file, a notebook, a folder or a zip")
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        return _read_whole({"": path})
     paths = [path]
+    for named in paths:  # the list grows as we go, since a helper may name more
+        if named.is_file() and named.suffix.lower() in CODE:
+            paths += [each for each in _named_by(named, neighbours) if each not in paths]
+    return _read_whole({each.name: each for each in paths}, path.name)
+
+
+def _read_whole(paths: dict[str, Path], main: str = "") -> Entry:
     contents = read_submission(paths)
-    if path.is_file() and path.suffix.lower() in CODE:
-        main = path.name
-        for named in paths:  # the list grows as we go, since a helper may name more
-            if named.is_file() and named.suffix.lower() in CODE:
-                paths += [each for each in _named_by(named, neighbours) if each not in paths]
-        contents = read_submission(paths)
-    else:
-        main = _main_file(contents)
-    return Entry(paths, main, _digest(Program(contents, main)))
+    program = Program(contents, main or _main_file(contents))
+    return Entry(paths, program.main, _digest(program))
+
+
+def _read_alone(path: Path) -> Program:
+    return Program(read_submission({path.name: path}), path.name)
+
+
+def _is_an_export(path: Path, notebooks: set[str]) -> bool:
+    return path.suffix.lower() == ".py" and path.stem in notebooks and _holds_an_attempt(path)
 
 
 def code_cells(name: str, data: bytes) -> list[str]:
@@ -103,13 +122,9 @@ def _holds_an_attempt(path: Path) -> bool:
             return True
         with suppress(OSError, ValueError):
             is_code = file.suffix.lower() in CODE
-            if is_code and _defines_agent(Program(read_submission([file]), file.name)):
+            if is_code and _defines_agent(_read_alone(file)):
                 return True
     return False
-
-
-def _is_ignored(path: Path) -> bool:
-    return is_clutter(path.name) or path.name.startswith("__")
 
 
 def _may_be_an_entry(path: Path) -> bool:
@@ -117,20 +132,20 @@ def _may_be_an_entry(path: Path) -> bool:
 
 
 def _short_name(path: Path) -> str:
-    return MOODLE_SUFFIX.sub("", path.name if path.is_dir() else path.stem)
+    return path.name if path.is_dir() else path.stem
 
 
 def _named_by(path: Path, neighbours: list[Path]) -> list[Path]:
-    code = "\n".join(code_cells(path.name, read_submission([path])[path.name]))
+    code = "\n".join(_read_alone(path).cells())
     import_lines = re.findall(r"(?m)^\s*(?:from +\w+|import +[\w, ]+)", code)
     imported = set(re.findall(r"\w+", " ".join(import_lines)))
 
-    if _canvas_student(path):
-        return [o for o in neighbours if o != path and _canvas_student(o) == _canvas_student(path)]
-
     def is_named(other: Path) -> bool:
         if other.is_dir():
-            is_in_a_path = re.search(rf"""["'](\./)?{re.escape(other.name)}["'/]""", code)
+            # A word in quotes, such as "max", may name a folder of data, but not one with code.
+            has_code = any(each.suffix.lower() in CODE for each in other.rglob("*"))
+            end = "/" if has_code else """["'/]"""
+            is_in_a_path = re.search(rf"""["'](\./)?{re.escape(other.name)}{end}""", code)
             return other.name != "ttt" and (other.name in imported or bool(is_in_a_path))
         if other.suffix == ".py":
             return other.stem in imported
@@ -139,11 +154,6 @@ def _named_by(path: Path, neighbours: list[Path]) -> list[Path]:
 
     named = [other for other in neighbours if other != path and is_named(other)]
     return [other for other in named if not _holds_an_attempt(other)]
-
-
-def _canvas_student(path: Path) -> str:
-    parts = CANVAS_NAME.fullmatch(path.name)
-    return parts["student"] if parts else ""
 
 
 def _defines_agent(program: Program) -> bool:
@@ -159,8 +169,9 @@ def _main_file(contents: Files) -> str:
     if not found:
         raise ValueError(f"none of its files defines agent(state): {', '.join(code)}")
     top_depth = min(name.count("/") for name in found)
-    found = sorted(name for name in found if name.count("/") == top_depth)
-    stems = {PurePosixPath(name).with_suffix("") for name in found}
+    found = [name for name in found if name.count("/") == top_depth]
+    found.sort(key=lambda name: (name.lower().endswith(".py"), name))
+    stems = {plain(str(PurePosixPath(name).with_suffix(""))) for name in found}
     if len(stems) > 1 and len({contents[name] for name in found}) > 1:
         advice = "Call just one of them agent.py or agent.ipynb"
         raise ValueError(f"{' and '.join(found)} each define agent. {advice}")

@@ -1,0 +1,1 @@
+"""The files of Moodle, Canvas and Blackboard: a download of a class's work, and a gradebook."""

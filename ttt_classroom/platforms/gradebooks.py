@@ -1,0 +1,203 @@
+"""A platform's own file of marks. One column is filled in, and all else stays as it came."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ttt_classroom.platforms.downloads import BLACKBOARD, CANVAS, MOODLE
+from ttt_classroom.submissions import plain
+
+MEGABYTES = 20
+WHAT_TO_EXPORT = {
+    MOODLE: "this assignment's grading worksheet",
+    CANVAS: "the gradebook's export, with its row of Points Possible",
+    BLACKBOARD: "the Grade Center's download, with [Total Pts: ...] in a column's title",
+}
+# A title such as "Sheet 4 [Total Pts: 10 Score] |1234". These other kinds take no number of points.
+BLACKBOARD_TITLE = re.compile(r"(.*)\[([^\[\]\d]*)(\d[\d.,]*)([^\[\]]*)\] *(\|\d+)?")
+NOT_POINTS = re.compile(r"up to|text|letter|percentage|complete", re.IGNORECASE)
+
+
+class _Field(NamedTuple):
+    text: str  # without its quotes, or the spaces round it
+    start: int
+    end: int
+
+
+class Column(NamedTuple):
+    place: int
+    heading: str
+    title: str  # the heading, less what the platform adds
+    maximum: str
+
+
+@dataclass
+class Filled:
+    data: bytes
+    left_alone: dict[str, str]  # by student, with the reason
+
+
+class Gradebook:
+    """It raises ValueError unless the file is that platform's."""
+
+    def __init__(self, data: bytes, platform: str) -> None:
+        # Only ids and numbers are read, so the bytes of any other encoding pass through untouched.
+        self._encoding, self._platform = json.detect_encoding(data), platform
+        self._text = data.decode(self._encoding, "surrogateescape")
+        for self._separator in ",;\t":
+            rows = [row for row in _rows(self._text, self._separator) if _filled_cells(row) > 1]
+            start = next((n for n, row in enumerate(rows) if _filled_cells(row) > 2), len(rows))
+            self._header, self._rows = _texts(rows[start:][:1]), rows[start + 1 :]
+            self._places = {plain(heading): place for place, heading in enumerate(self._header)}
+            self.columns = self._find_columns() if self._rows else []
+            if self.columns:
+                return
+        raise ValueError(
+            f"it is not {platform}'s file of marks. Give {WHAT_TO_EXPORT[platform]}, as CSV"
+        )
+
+    def _column(self, place: int) -> list[str]:
+        return [row[place].text if place < len(row) else "" for row in self._rows]
+
+    def _find_columns(self) -> list[Column]:
+        """Those that can take a number of points."""
+        found = []
+        first = min(place for place, heading in enumerate(self._header) if heading)
+        labels = list(map(plain, self._column(first)))
+        for place, heading in enumerate(self._header):
+            title, maximum = heading, ""
+            if self._platform == CANVAS and "id" in self._places and "pointspossible" in labels:
+                title = re.sub(r"\(\d+\)$", "", heading)
+                maximum = self._column(place)[labels.index("pointspossible")]
+            elif self._platform == BLACKBOARD and (parts := BLACKBOARD_TITLE.fullmatch(heading)):
+                title, maximum = (
+                    parts[1],
+                    "" if NOT_POINTS.search(parts[2] + parts[4]) else parts[3],
+                )
+            elif self._platform == MOODLE and self._places.get("grade", place) == place > first:
+                # Its headings are in the teacher's language, but the maximum is always next.
+                maxima = set(self._column(self._places.get("maximumgrade", place + 1))) - {""}
+                maximum = maxima.pop() if len(maxima) == 1 else ""
+            if re.fullmatch(r"\d[\d.,]*", maximum):
+                found.append(Column(place, heading, title, maximum))
+        return found
+
+    def choose(self, wanted: str | None, titles: Collection[str]) -> Column:
+        """The column that was asked for; or else the only one, or the one with such a title."""
+        if wanted is None:
+            fitting = [each for each in self.columns if plain(each.title) in map(plain, titles)]
+            fitting = fitting or self.columns
+        else:
+            fitting = [
+                each
+                for each in self.columns
+                if plain(wanted) in (plain(each.heading), plain(each.title))
+                or re.search(rf"[(|]{re.escape(wanted.strip())}\)?$", each.heading)
+            ]
+        if len(fitting) != 1:
+            listed = "".join(f"\n  {each.heading}" for each in fitting or self.columns)
+            raise ValueError(f"choose a column with --column, by its title or its id:{listed}")
+        if not _number(fitting[0].maximum):
+            raise ValueError(f"{fitting[0].heading} is out of 0 points, so there is no scale")
+        return fitting[0]
+
+    def _rows_by_id(self) -> dict[str, list[list[_Field]]]:
+        first = min(place for place, heading in enumerate(self._header) if heading)
+        place = {
+            MOODLE: self._places.get("identifier", first),
+            CANVAS: self._places.get("id", first),
+            BLACKBOARD: self._places.get("username", first + 2),
+        }[self._platform]
+        rows: dict[str, list[list[_Field]]] = {}
+        for id, row in zip(self._column(place), self._rows):
+            id = re.sub(r"^\D+", "", id) if self._platform == MOODLE else id  # "Participant 71"
+            rows.setdefault(_plain_id(id), []).append(row)
+        return rows
+
+    def listed(self, students: Collection[str]) -> set[str]:
+        rows = self._rows_by_id()
+        return {student for student in students if _plain_id(student) in rows}
+
+    def late(self, students: Collection[str]) -> set[str]:
+        """Moodle's download does not tell, but its status does: "Submitted ... - 2 days late"."""
+        rows, place = self._rows_by_id(), self._places.get("status")
+        return {
+            student
+            for student in (self.listed(students) if place and self._platform == MOODLE else ())
+            if re.search(r"\blate\b", " ".join(_texts(rows[_plain_id(student)])[place:][:1]))
+        }
+
+    def fill(self, column: Column, shares: Mapping[str, float]) -> Filled:
+        """Each student's mark is given as a share of full marks."""
+        rows, maximum = self._rows_by_id(), _number(column.maximum)
+        decimal = "," if self._has_decimal_commas(column) else "."
+        changes, left_alone = [], {}
+        for student, share in shares.items():
+            if _plain_id(student) not in rows:
+                left_alone[student] = "is not in the gradebook's file"
+            for row in rows.get(_plain_id(student), []):
+                # Moodle silently skips a mark that is over its maximum.
+                points = maximum * (min(share, 1) if self._platform == MOODLE else share)
+                text = f"{points:.2f}".rstrip("0").rstrip(".").replace(".", decimal)
+                old = row[min(column.place, len(row) - 1)]
+                if self._separator in text or self._text[old.start : old.end].startswith('"'):
+                    text = f'"{text}"'
+                if column.place >= len(
+                    row
+                ):  # a spreadsheet may leave out a row's last, empty cells
+                    padding = self._separator * (column.place + 1 - len(row))
+                    changes.append((old.end, old.end, padding + text))
+                elif old.text.upper() == "EX":
+                    left_alone[student] = "is excused"
+                else:
+                    changes.append((old.start, old.end, text))
+        parts, place = [], 0
+        for start, end, text in sorted(changes):
+            parts += [self._text[place:start], text]
+            place = end
+        whole = "".join([*parts, self._text[place:]])
+        return Filled(whole.encode(self._encoding, "surrogateescape"), left_alone)
+
+    def _has_decimal_commas(self, column: Column) -> bool:
+        if self._platform == MOODLE and "identifier" in self._places:
+            return False  # it reads numbers in the teacher's language, and this is English
+        for number in [column.maximum, *self._column(column.place)]:
+            if parts := re.fullmatch(r"[\d.,]*([.,])\d+", number):
+                return parts[1] == ","
+        return self._separator == ";"
+
+
+def _rows(text: str, separator: str) -> list[list[_Field]]:
+    """The `csv` module would not say where each field is."""
+    pattern = rf'(?: *"((?:[^"]|"")*+)" *|([^{separator}\r\n]*))({separator}|\r\n?|\n|\Z)'
+    rows: list[list[_Field]] = [[]]
+    for found in re.finditer(pattern, text):
+        cell = found[2] if found[1] is None else found[1].replace('""', '"')
+        rows[-1].append(_Field(cell.strip(), found.start(), found.start(3)))
+        rows += [[]] * (found[3] != separator)
+    return rows
+
+
+def _texts(rows: list[list[_Field]]) -> list[str]:
+    return [field.text for row in rows for field in row]
+
+
+def _filled_cells(row: list[_Field]) -> int:
+    return sum(map(bool, _texts([row])))
+
+
+def _number(text: str) -> float:
+    """With a decimal point or comma, and perhaps the other between its thousands."""
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValueError(f"a maximum of {text} may be in thousands or not. Write it without either")
+    whole, _, fraction = text.replace(",", ".").rpartition(".")
+    return float(f"{whole.replace('.', '')}.{fraction}" if whole else fraction)
+
+
+def _plain_id(id: str) -> str:
+    """A spreadsheet makes 04102 into 4102, 4,102 or 4102.00, unless an apostrophe stops it."""
+    id = id.strip("'=\"").casefold()
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:\W\d{3})+)(?:[.,]00?)?", id)
+    return str(int(re.sub(r"\D", "", number[1]))) if number else id
