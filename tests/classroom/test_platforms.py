@@ -202,6 +202,11 @@ def test_an_unclear_column_is_asked_for():
         gradebook.choose(None, ["04_minimax"])
     assert {gradebook.choose(each, ()).place for each in ("quiz", "7", "Quiz (7)")} == {4}
 
+    only = "Student,ID,Section,Quiz (7)\nPoints Possible,,,5\nA,1,B,{}\n"
+    assert Gradebook(only.format("").encode(), "Canvas").choose(None, ["04_minimax"]).place == 3
+    with pytest.raises(ValueError, match="--column"):  # those marks may be another assignment's
+        Gradebook(only.format("4").encode(), "Canvas").choose(None, ["04_minimax"])
+
 
 def filled(data, platform, shares):
     gradebook = Gradebook(data, platform)

@@ -69,6 +69,11 @@ def _as_notebook(page: str) -> str:
         "metadata": {},
         "data": {"text/html": page[page.index("<h1>") :]},
     }
-    cell: dict[str, object] = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": [output]}
+    cell: dict[str, object] = {
+        "cell_type": "code",
+        "metadata": {},
+        "execution_count": None,
+        "outputs": [output],
+    }
     cell["source"] = "# Your feedback is below. Do not run this cell, as that would clear it."
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]})

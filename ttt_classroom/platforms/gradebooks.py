@@ -15,6 +15,7 @@ WHAT_TO_EXPORT = {
     CANVAS: "the gradebook's export, with its row of Points Possible",
     BLACKBOARD: "the Grade Center's download, with [Total Pts: ...] in a column's title",
 }
+ID_COLUMNS = {MOODLE: ("identifier", 0), CANVAS: ("id", 1), BLACKBOARD: ("username", 2)}
 # A title such as "Sheet 4 [Total Pts: 10 Score] |1234". These other kinds take no number of points.
 BLACKBOARD_TITLE = re.compile(r"(.*)\[([^\[\]\d]*)(\d[\d.,]*)([^\[\]]*)\] *(\|\d+)?")
 NOT_POINTS = re.compile(r"up to|text|letter|percentage|complete", re.IGNORECASE)
@@ -61,34 +62,49 @@ class Gradebook:
     def _column(self, place: int) -> list[str]:
         return [row[place].text if place < len(row) else "" for row in self._rows]
 
+    @property
+    def _id_place(self) -> int:
+        """By its heading in English, or else by where the platform puts it."""
+        first = min(place for place, heading in enumerate(self._header) if heading)
+        heading, offset = ID_COLUMNS[self._platform]
+        return self._places.get(heading, first + offset)
+
     def _find_columns(self) -> list[Column]:
         """Those that can take a number of points."""
         found = []
-        first = min(place for place, heading in enumerate(self._header) if heading)
-        labels = list(map(plain, self._column(first)))
         for place, heading in enumerate(self._header):
-            title, maximum = heading, ""
-            if self._platform == CANVAS and "id" in self._places and "pointspossible" in labels:
-                title = re.sub(r"\(\d+\)$", "", heading)
-                maximum = self._column(place)[labels.index("pointspossible")]
+            title, maximum = re.sub(r"\(\d+\)$", "", heading), ""
+            if self._platform == CANVAS and "id" in self._places:
+                for row, text in zip(self._rows[:3], self._column(place)):
+                    maximum = text if "pointspossible" in map(plain, _texts([row])) else maximum
             elif self._platform == BLACKBOARD and (parts := BLACKBOARD_TITLE.fullmatch(heading)):
-                title, maximum = (
-                    parts[1],
-                    "" if NOT_POINTS.search(parts[2] + parts[4]) else parts[3],
-                )
-            elif self._platform == MOODLE and self._places.get("grade", place) == place > first:
-                # Its headings are in the teacher's language, but the maximum is always next.
-                maxima = set(self._column(self._places.get("maximumgrade", place + 1))) - {""}
-                maximum = maxima.pop() if len(maxima) == 1 else ""
+                title = parts[1]
+                maximum = "" if NOT_POINTS.search(parts[2] + parts[4]) else parts[3]
+            elif self._platform == MOODLE and self._places.get("grade", place) == place:
+                maximum = self._moodles_maximum(self._places.get("maximumgrade", place + 1))
             if re.fullmatch(r"\d[\d.,]*", maximum):
                 found.append(Column(place, heading, title, maximum))
         return found
 
+    def _moodles_maximum(self, place: int) -> str:
+        """Its headings are in the teacher's language, but the maximum always follows the grade."""
+        pairs = zip(self._column(self._id_place), self._column(place))
+        maxima = {maximum for id, maximum in pairs if re.fullmatch(r"\D+\d+", id)} - {""}
+        if len(maxima) > 1 and "grade" in self._places:
+            raise ValueError(f"its maximum must be one number, not {' and '.join(sorted(maxima))}")
+        return maxima.pop() if len(maxima) == 1 else ""
+
     def choose(self, wanted: str | None, titles: Collection[str]) -> Column:
-        """The column that was asked for; or else the only one, or the one with such a title."""
+        """The column that was asked for; or the one with such a title, or else the only one.
+
+        That one may be another assignment's, so it is not assumed to be ours if it has marks.
+        """
         if wanted is None:
             fitting = [each for each in self.columns if plain(each.title) in map(plain, titles)]
-            fitting = fitting or self.columns
+            if not fitting and len(self.columns) == 1:
+                numbers = sum(text[:1].isdigit() for text in self._column(self.columns[0].place))
+                has_marks = numbers > (self._platform == CANVAS)  # whose maximum is there too
+                fitting = [] if has_marks and self._platform != MOODLE else self.columns
         else:
             fitting = [
                 each
@@ -104,14 +120,8 @@ class Gradebook:
         return fitting[0]
 
     def _rows_by_id(self) -> dict[str, list[list[_Field]]]:
-        first = min(place for place, heading in enumerate(self._header) if heading)
-        place = {
-            MOODLE: self._places.get("identifier", first),
-            CANVAS: self._places.get("id", first),
-            BLACKBOARD: self._places.get("username", first + 2),
-        }[self._platform]
         rows: dict[str, list[list[_Field]]] = {}
-        for id, row in zip(self._column(place), self._rows):
+        for id, row in zip(self._column(self._id_place), self._rows):
             id = re.sub(r"^\D+", "", id) if self._platform == MOODLE else id  # "Participant 71"
             rows.setdefault(_plain_id(id), []).append(row)
         return rows
