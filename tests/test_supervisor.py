@@ -103,8 +103,9 @@ def test_a_frozen_child_takes_no_time(system):
     with Supervisor() as supervisor, supervisor.start(serve) as child:
         spin = "subprocess.Popen([psutil.Process().exe(), '-c', 'while True: pass'])"
         spinner = psutil.Process(child.ask(f"reply = {spin}.pid", Limit(60)))
-        child.freeze()
-        time.sleep(0.2)
+        child.freezes = True
+        time.sleep(0.5)
+        child.freezes = False
         assert spinner.status() == psutil.STATUS_STOPPED
         assert child.ask("reply = 1", Limit(60)) == 1 and spinner.status() != psutil.STATUS_STOPPED
 

@@ -103,6 +103,7 @@ class Child:
         self._why_ended = ProcessDied.CRASHED
         self._frozen: list[psutil.Process] | None = None
         self._is_closed = False
+        self.freezes = False  # between one reply and the next `ask`, so that it takes nobody's time
         self.waited = 0.0  # for the latest reply: at least this long, whatever the child says
         self.label = 0  # of its step, when it was closed
 
@@ -127,8 +128,9 @@ class Child:
             write_message(self._requests, pickle.dumps(request))
 
     def ask(self, request: object, limit: Limit, read: Callable[[Any], Any] = lambda x: x) -> Any:
-        self._wait = _Wait(limit)  # which covers a child that will not read
-        self._thaw()
+        with self._lock:
+            self._wait = _Wait(limit)  # which covers a child that will not read
+            self._thaw()
         self.send(request)
         return self.receive(limit, read)
 
@@ -146,14 +148,15 @@ class Child:
         finally:
             self._wait, self.waited = None, wait.seconds
 
-    def freeze(self) -> None:
-        """Stop its threads and processes until the next `ask`, so that it takes nobody's time."""
-        assert self._root
-        signal_group(self._root, "SIGSTOP")
-        self._frozen = [] if os.name == "posix" else list({self._root, self._python})
-        for process in self._frozen:
-            with suppress(psutil.Error):
-                process.suspend()
+    def _freeze(self) -> None:
+        """At a tick, and not at each reply, since most pauses are far shorter than a tick."""
+        with self._lock:
+            if self._root and self._frozen is None and not (self._wait or self._is_closed):
+                signal_group(self._root, "SIGSTOP")
+                self._frozen = [] if os.name == "posix" else list({self._root, self._python})
+                for process in self._frozen:
+                    with suppress(psutil.Error):
+                        process.suspend()
 
     def _thaw(self) -> None:
         if self._root and self._frozen is not None:
@@ -347,6 +350,8 @@ class Supervisor:
             for child in list(self._children):
                 if wait := child._wait:
                     look(child, wait, min(now - before, 2 * period))
+                elif child.freezes:
+                    child._freeze()
             before = now
 
     def _environ(self) -> dict[str, str]:

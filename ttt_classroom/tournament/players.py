@@ -50,6 +50,7 @@ class Player:
         for _ in range(MOST_TRIES):
             known = len(self._fatal_statements)
             self._child = self._supervisor.start(player_process.serve, MOST_BYTES)
+            self._child.freezes = True
             try:
                 if isinstance(self._contestant, bytes):
                     self._ask(("load_baseline", self._contestant), Limit(STATEMENT_SECONDS), bool)
@@ -118,12 +119,10 @@ class Player:
     ) -> Any:
         assert self._child is not None
         try:
-            reply = self._child.ask(request, limit, read)
+            return self._child.ask(request, limit, read)
         except ProcessDied:
             self._child = None
             raise
-        self._child.freeze()
-        return reply
 
 
 def _text(words: object) -> str:
