@@ -54,6 +54,11 @@ def read_submission(paths: Mapping[str, Path], unzips: bool = True) -> Files:
             size += len(data)
             if size > MEGABYTES * 1_000_000 or len(found) > MOST_FILES:
                 raise ValueError(TOO_LARGE)
+    for name in found:  # a zip can hold names that a disk cannot
+        inner = PurePosixPath(name)
+        longest = max(map(len, os.fsencode(name).split(b"/")))
+        if longest > 230 or len(name) > 500 or any(str(each) in found for each in inner.parents):
+            raise ValueError(f"it has a file that cannot be saved under its name, {name[:60]}")
     return found
 
 

@@ -276,12 +276,14 @@ def test_a_changed_data_file_changes_the_entry(folder, tmp_path):
         ({"a.zip": zipped({"agent.py": RANDOM, "/b.py": ""})}, "outside its folder"),
         ({"a.zip": zipped({"agent.py": RANDOM, "..\\b.py": ""})}, "outside its folder"),
         ({"a.zip": zipped({"agent.py": RANDOM, "big": bytes(1_100_000)})}, "over the limit"),
+        ({"a.zip": zipped({"agent.py": RANDOM, "n" * 300: ""})}, "cannot be saved"),
+        ({"a.zip": zipped({"agent.py": RANDOM, "data": "", "data/a": ""})}, "cannot be saved"),
         ({"a.zip": "not a zip"}, "not a zip"),
         ({"a/one.py": RANDOM, "a/two.py": SEVEN}, "one.py and two.py each define"),
         ({"a/helper.py": "n = 1"}, "none of its files"),
         ({"a/report.pdf": ""}, "no .py file or notebook"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_entry_is_reported_with_its_cause(contents, why, tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "MEGABYTES", 1)

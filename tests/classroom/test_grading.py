@@ -59,6 +59,11 @@ def course(tmp_path_factory):
     drive = "from google.colab import drive\nfrom mine import minimax"
     named(course, "D").edit("minimax-answer", drive).ticked("minimax").hand_in("drive")
 
+    below = named(course, "B").edit("minimax-answer", "minimax = max").add("minimax-test", "...")
+    tick = nbformat.v4.new_output("display_data", {"text/plain": "✓ minimax is right."})
+    below.notebook.cells[below.place("minimax-test") + 1].outputs = [tick]
+    below.hand_in("below")
+
     deletes = named(course, "Cy")
     del deletes.notebook.cells[3]
     deletes.hand_in("deletes the name")
@@ -119,6 +124,7 @@ def test_work_that_could_not_be_marked_has_a_reason_and_no_number(course):
         "two": "2 notebooks (a.ipynb, b.ipynb)",
         "loose": "must be in a folder",
         "misnamed": "no sheet called week 4",
+        "below": "further down their notebook",
         "drive": '"2. From a value to a move" is in doubt',
     }.items():
         number, note = course.rows()[student]

@@ -71,6 +71,12 @@ def test_marking_goes_on_from_there(course):
     assert marks(course) == MARKS | {"waiting": "5", "right": "10.5", "partial": "9"}
 
 
+def test_points_for_words_that_have_since_changed_are_not_kept(course):
+    replace_in(course / f"submitted/right/{SHEET}/{SHEET}.ipynb", "give the same board", "are odd")
+    main(["grade", str(course)])
+    assert marks(course) == MARKS | {"right": ""}
+
+
 def test_a_changed_test_is_run_and_the_written_marks_stay(course):
     replace_in(
         course / f"source/{SHEET}/{SHEET}.ipynb", "in [(0, 0), (0, 2)", "not in [(0, 0), (0, 2)"

@@ -51,8 +51,8 @@ SURVEY_SECONDS = 0.1  # between looks at the memory, the processes and the scrat
 # For a confined child.
 MOST_PROCESSES, MOST_FILES, MOST_REPLY_BYTES = 64, 10_000, 20_000_000
 HARMLESS_VARIABLES = (
-    "PATH", "HOME", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "XDG_CACHE_HOME", "NUMBA_",
-    "OMP_", "OPENBLAS_", "MPLCONFIGDIR",
+    "PATH", "HOME", "USER", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "XDG_CACHE_HOME",
+    "NUMBA_", "OMP_", "OPENBLAS_", "MPLCONFIGDIR",
 )  # fmt: skip
 
 

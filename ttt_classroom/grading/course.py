@@ -18,7 +18,7 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from ttt import files
 from ttt_classroom.grading.receipts import Collection
-from ttt_classroom.grading.sheet import Sheet
+from ttt_classroom.grading.sheet import PRIVATE, Sheet
 from ttt_classroom.submissions import contents, mirror
 from ttt_classroom.wheel import WHEEL, build_wheel
 
@@ -106,6 +106,8 @@ class Course:
             if not is_there or state.get(f"released {name}") != sheet.release_digest(address):
                 mirror(self.release / name, sheet.handed_out(address))
                 self.remember(f"released {name}", sheet.release_digest(address))
+                for private in sorted(sheet.private_names - {PRIVATE}):
+                    print(f"{name}: {private} is not handed out, as only hidden tests name it.")
             for private in sheet.private_names:  # nbgrader's own command hands out all of them
                 remove(self.release / name / private)
 

@@ -161,7 +161,7 @@ def _update_submissions(
     db, present = gradebook.db, {(mark.student, mark.sheet) for mark in marks}
     students = {student.id: student for student in gradebook.students}
     folders = {mark.student for mark in marks}
-    submissions = {}
+    submissions, departed = {}, set()
     for name in course.sheets:
         for submission in list(gradebook.find_assignment(name).submissions):
             for table in GRADES, COMMENTS:
@@ -172,9 +172,11 @@ def _update_submissions(
             if (student.id, name) not in present:
                 for each in [*submission.notebooks, submission]:
                     db.delete(each)
-                is_on_the_roll = student.first_name or student.last_name or student.email
-                if student.id not in folders and not (is_on_the_roll or student.lms_user_id):
-                    db.delete(student)  # as when their folder's name was mistyped
+                departed.add(student)
+    for student in departed:  # as when their folder's name was mistyped
+        is_on_the_roll = student.first_name or student.last_name or student.email
+        if student.id not in folders and not (is_on_the_roll or student.lms_user_id):
+            db.delete(student)
 
     notebooks = {}
     for mark in [mark for mark in marks if not mark.problem]:

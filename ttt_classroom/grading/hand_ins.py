@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,6 +14,7 @@ from nbformat import from_dict
 from nbgrader.utils import compute_checksum, parse_utc
 
 from ttt_classroom.grading.sheet import GRADED, PRIVATE, Cell, Sheet
+from ttt_classroom.grading.standalone import CHECKSUM
 from ttt_classroom.submissions import Files, digest, notebook_cells, read_folder
 
 INSTALLS = re.compile(r"(?m)^(\s*)([%!].*\b(?:pip3?|conda)\b.*\binstall\b.*)$")
@@ -30,15 +32,19 @@ class HandIn:
         if len({files[name] for name in notebooks}) != 1:
             names = f" ({', '.join(notebooks)})" if notebooks else ""
             raise ValueError(f"it holds {len(notebooks)} notebooks{names}, and must hold one")
-        self.files = {name: data for name, data in files.items() if name not in notebooks}
+        taken = *notebooks, sheet.file_name
+        self.files = {n: data for n, data in files.items() if n.split("/")[0] not in taken}
         self._saved = notebook_cells(files[notebooks[0]])
         for cell in self._saved:
             cell["source"] = cell["source"].replace("\r\n", "\n")
         stamp = files.get("timestamp.txt", b"").decode().strip()  # from nbgrader's exchange
-        self.timestamp = parse_utc(stamp) if stamp else None
+        try:
+            self.timestamp = parse_utc(stamp) if stamp else None
+        except (ValueError, OverflowError):
+            raise ValueError("its timestamp.txt does not hold a date") from None
         _require_its_sheet(self._saved, sheet, others)
         self.cells = _restored(_merged(self._saved, sheet), sheet)
-        self.answers = _answers(self.cells, sheet)  # by the id of each cell that can be marked
+        self.answers = _answers(self.cells)  # by the id of each cell that can be marked
 
     @classmethod
     def read(cls, folder: Path, sheet: Sheet, others: Iterable[Sheet] = ()) -> "HandIn":
@@ -77,10 +83,18 @@ class HandIn:
                 cell for cell in copies if cell.get("execution_count") and cell["source"].strip()
             ]
             return any('"error"' not in _outputs(cell) for cell in ran)
-        names = [*re.findall(r"""check\(["'](\w+)""", test.released), test.id.removesuffix("-test")]
-        anywhere = "".join(map(_outputs, self._saved))
         has_a_tick = any(" is right." in _outputs(cell) for cell in copies)
-        return has_a_tick or any(f"✓ {name} is right." in anywhere for name in names)
+        return has_a_tick or self._has_a_tick(test, self._saved)
+
+    def passes_further_down(self, test: Cell) -> bool:
+        """As when a second attempt, with a check of its own, is in a new cell below the test."""
+        below = takewhile(lambda cell: _id_of(cell) != test.id, reversed(self._saved))
+        return self._has_a_tick(test, below)
+
+    def _has_a_tick(self, test: Cell, cells: Iterable[SavedCell]) -> bool:
+        names = [*re.findall(r"""check\(["'](\w+)""", test.released), test.id.removesuffix("-test")]
+        outputs = "".join(map(_outputs, cells))
+        return any(f"✓ {name} is right." in outputs for name in names)
 
     @property
     def times_named(self) -> int:
@@ -119,11 +133,14 @@ def _require_its_sheet(saved: list[SavedCell], sheet: Sheet, others: Iterable[Sh
         raise ValueError("most of its cells belong to some other sheet")
 
 
-def _is_untouched(saved: SavedCell, ours: Cell) -> bool:
+def _is_untouched(saved: SavedCell, ours: Cell | None) -> bool:
     """Its checksum tells, even if the sheet has been changed since it was handed out."""
-    if saved["source"].strip() in (ours.source.strip(), ours.released.strip()):
+    source = saved["source"].strip()
+    if ours and source in (ours.source.strip(), ours.released.strip()):
         return True
     try:
+        if not _id_of(saved):
+            return saved["metadata"][CHECKSUM] == digest(source)
         return compute_checksum(from_dict(saved)) == _about(saved)["checksum"]
     except Exception:  # its metadata may be anything
         return False
@@ -141,12 +158,16 @@ def _merged(saved: list[SavedCell], sheet: Sheet) -> list[Cell]:
             is_later_test = ours.role == "test" and _is_untouched(each, ours)  # of a second attempt
             places[ours.id] = place if is_later_test else places.get(ours.id, place)
 
+    plain = {cell.source.strip() for cell in sheet.cells if cell.role == "own"}
     cells = []
     copies: dict[str, list[str]] = defaultdict(list)  # of written answers
     for place, each in enumerate(saved):
         ours = by_id.get(_id_of(each))
         own = [_own_cell(each)] if ours is None or not _is_untouched(each, ours) else []
-        if ours and ours.role == "written":
+        if ours is None:  # it may be a plain cell of the sheet's, or from a question that has gone
+            is_leftover = _is_untouched(each, None) or bool(_about(each).get("grade"))
+            own = [replace(own[0], is_leftover=is_leftover or each["source"].strip() in plain)]
+        elif ours.role == "written":
             copies[ours.id] += [cell.source for cell in own]
             own = []
         if ours is None or places[ours.id] != place:
@@ -188,14 +209,14 @@ def _restored(cells: list[Cell], sheet: Sheet) -> list[Cell]:
     return cells
 
 
-def _answers(cells: list[Cell], sheet: Sheet) -> dict[str, str]:
+def _answers(cells: list[Cell]) -> dict[str, str]:
     """The text to which a marker's points and comments belong.
 
     For a test, it is the code since the question before. For a written answer, it includes any new
     words from the question before as far as the sheet's next cell or, for the last, to the end.
     """
-    plain = {cell.source.strip() for cell in sheet.cells if cell.role == "own"}
     last = ["", *(cell.id for cell in cells if cell.role in GRADED)][-1]
+    in_code = {cell.id for cell in cells if cell.role == "written" and cell.kind == "code"}
     parts: dict[str, list[str]] = {}
     code: list[str] = []
     words: list[str] = []
@@ -208,14 +229,17 @@ def _answers(cells: list[Cell], sheet: Sheet) -> dict[str, str]:
             tested = parts[cell.id] = code or tested  # one answer may have several tests
             code, words = [], []
         elif cell.role == "written":
-            open_answer, parts[cell.id], code, words = cell.id, [*words, cell.source], [], []
+            parts[cell.id] = [*words, *code * (cell.id in in_code), cell.source]
+            open_answer, code, words = cell.id, [], []
         elif cell.role == "task":
             parts[cell.id] = [each.source for each in cells if each.role in ("own", "answer")]
         elif cell.role == "answer":
             parts[cell.id] = [cell.source]
             code.append(cell.source)
-        elif cell.role == "own" and cell.source.strip() not in plain:
-            (parts.get(open_answer, words) if _is_prose(cell) else code).append(cell.source)
+        elif cell.role == "own" and not cell.is_leftover:
+            code += [cell.source] * (cell.kind == "code")
+            if _is_prose(cell) or open_answer in in_code:
+                parts.get(open_answer, words).append(cell.source)
     return {
         name: "\n\n".join(dict.fromkeys(filter(None, map(str.strip, texts))))
         for name, texts in parts.items()
@@ -233,5 +257,5 @@ def _is_prose(cell: Cell) -> bool:
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
     assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    has_words = bool(re.search(r"""["'#][^"'\n]*\w +\w""", cell.source))
+    has_words = bool(re.search(r"""#.*\w|["'].*\w +\w""", cell.source))
     return has_words and used <= {"print", *assigned} and "STUDENT" not in assigned

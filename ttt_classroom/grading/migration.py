@@ -5,8 +5,8 @@ Every step can be repeated, and the new format is noted last, so it is safe to i
 
 import hashlib
 import json
+import os
 import re
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from nbgrader.api import Gradebook, MissingEntry, SubmittedNotebook
 
 from ttt import files
 from ttt_classroom.grading import gradebook as ledger
-from ttt_classroom.grading.course import CONFIG, FORMAT, Course
+from ttt_classroom.grading.course import CONFIG, FORMAT, Course, remove
 from ttt_classroom.grading.hand_ins import HandIn
 from ttt_classroom.grading.marks import Mark
 from ttt_classroom.grading.running import Result, Run, migrated_key_of
@@ -34,14 +34,17 @@ def update_config(root: Path) -> None:
 
 
 def migrate(course: Course) -> None:
+    marked = {path.name for path in course.autograded.glob("*/*")} - course.sheets.keys()
+    for name in marked & course.broken_sheets.keys():  # its marks could not be read
+        raise ValueError(course.broken_sheets[name])
     if not (course.root / BACKUP).exists() and (course.root / "gradebook.db").exists():
         files.write(course.root / BACKUP, (course.root / "gradebook.db").read_bytes())
     for folder in course.submitted.glob("*/*/"):
         _tidy(folder, course.sheets.get(folder.name))
     for name, sheet in course.sheets.items():
         for private in sorted(sheet.private_names - {PRIVATE}):
-            (course.source / name / PRIVATE).mkdir(exist_ok=True)
-            shutil.move(course.source / name / private, course.source / name / PRIVATE)
+            os.renames(course.source / name / private, course.source / name / PRIVATE / private)
+            remove(course.release / name / private)
             print(f"Only hidden tests use {private}, so it is now in source/{name}/{PRIVATE}/.")
             print("It was in release/ and feedback/, so anyone who was given those has it.")
         with suppress(OSError, ValueError):  # a release that was edited by hand is left as it is
@@ -99,7 +102,7 @@ def _keep_marks(
 
     is_complete = was_run and all(scores.get(test.id) is not None for test in tests)
     if then and now and is_complete and _is_unchanged(then, now, saved, folder):
-        run.key, then = migrated_key_of(now), now
+        run.key = migrated_key_of(now)
         run.save(folder)
 
     entries = {}
@@ -115,7 +118,7 @@ def _keep_marks(
 
 
 def _is_unchanged(then: HandIn, now: HandIn, saved: list[dict[str, object]], folder: Path) -> bool:
-    """Are the hand-in and the sheet what they were when it was run? Files' times cannot tell."""
+    """Are the code, the files and the tests what they were when it was run? Files' times cannot tell."""
 
     def code(work: HandIn) -> list[str]:
         return [cell.source.strip() for cell in work.cells if cell.kind == "code"]

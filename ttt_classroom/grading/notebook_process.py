@@ -59,15 +59,18 @@ def prepare() -> list[Path]:
 
 class _Shell(InteractiveShell):
     system = InteractiveShell.system_raw  # the usual way needs a terminal device
+    shown_error: BaseException | None = None
 
     def enable_gui(self, gui: object = None) -> None:
         """`%matplotlib inline` asks for this."""
 
-    def _showtraceback(self, *_: object) -> None:
-        """The error is reported as a value."""
+    def _showtraceback(self, _: object, error: BaseException, __: object) -> None:
+        self.shown_error = error  # a magic such as %%capture shows an error, and does not raise it
 
 
 class _Printed(io.StringIO):
+    encoding = "utf-8"
+
     def write(self, text: str) -> int:
         super().write(text[: max(0, MOST_CHARACTERS - self.tell())])
         return len(text)
@@ -83,13 +86,14 @@ class _Originals:
         roots = {each.__name__ for each in values if isinstance(each, ModuleType)} - {"sys"}
         roots |= {"ttt", "ttt_classroom", "builtins"}
         modules = {n: each for n, each in sys.modules.items() if n.split(".")[0] in roots and each}
-        owners = [*modules.values(), Question, *(each for each in values if isinstance(each, type))]
         self._kept = [(sys.modules, dict(modules)), (EXERCISES, dict(EXERCISES))]
-        for owner in owners:
+        for owner in [*modules.values(), Question]:
             code = {name: each for name, each in vars(owner).items() if callable(each)}
             self._kept.append((owner, code))
 
-    def restore(self) -> None:
+    def restore(self) -> set[str]:
+        """Gives the names of those that had been changed."""
+        changed = set()
         for owner, kept in self._kept:
             if isinstance(owner, dict):
                 owner.update(kept)
@@ -97,17 +101,23 @@ class _Originals:
             now = vars(owner)
             for name in [name for name, each in kept.items() if now.get(name) is not each]:
                 setattr(owner, name, kept[name])
+                changed.add(f"{owner.__name__}.{name}")
+        return changed
 
 
 class _Notebook:
-    def __init__(self, parent: Parent, folder: Path, students_names: list[str]) -> None:
+    def __init__(
+        self, parent: Parent, folder: Path, assigned: list[str], mentioned: list[str]
+    ) -> None:
+        """The last two are the names that the sheet's solution sets, and that it mentions."""
         os.chdir(folder)
         installed = [n for n, each in enumerate(sys.path) if each.endswith("-packages")]
         sys.path.insert(min(installed, default=0), str(folder))  # where a kernel has it
         os.environ["NBGRADER_EXECUTION"] = "autograde"
         # Each check forks from this process as it is now, before any of the student's code.
         self._checks = Supervisor(from_here=True)
-        self._parent, self._folder, self._students_names = parent, folder, set(students_names)
+        self._parent, self._folder = parent, folder
+        self._assigned, self._mentioned = set(assigned), set(mentioned)
         self._known: list[Checked] | None = None  # it is None in the student's own cells
         self._checked: list[Checked] = []
         run.marker = self._check
@@ -118,6 +128,7 @@ class _Notebook:
         self._names = self._shell.user_ns
         self._names |= {"exit": sys.exit, "quit": sys.exit, "STUDENT": NO_NAME}
         self._sheets = {n: each for n, each in vars(builtins).items() if not n.startswith("_")}
+        self._imported = set(self._sheets)  # those of the sheet's names that it did not define
         self._originals = _Originals()
         self._originals.note([])
         seeds.reseed(0)
@@ -129,39 +140,67 @@ class _Notebook:
     def run_sheets(self, source: str, known: list[Checked]) -> dict[str, Any]:
         """`known` is how its checks came out in an earlier run, so that they are not repeated."""
         self._known, self._checked = known, []
-        self._originals.restore()
+        self._overridden = self._originals.restore()
         report = self._reported(lambda: self._execute(source))
         values = [each for name, each in self._sheets.items() if name not in vars(builtins)]
         self._originals.note(values)
         students = [each.student for each in values if isinstance(each, Question)]
-        return report | {"checked": self._checked, "students": students}
+        overridden = ", ".join(sorted(self._overridden))
+        return report | {"checked": self._checked, "students": students, "overridden": overridden}
 
     def _execute(self, source: str) -> object:
         """The value of its last line, which nbgrader takes for part marks."""
         code = TransformerManager().transform_cell(source)
         filename = self._shell.compile.cache(code, random.Random(code).getrandbits(30))
         tree, table = ast.parse(code, filename), symtable.symtable(code, filename, "exec")
-        protected = self._sheets.keys() - self._students_names - _bound_in(table)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Name) and node.id in protected and node.id != "super":
-                self._names[SHEETS + node.id] = self._sheets[node.id]
-                node.id = SHEETS + node.id
+        self._protect(tree, self._sheets.keys() - self._assigned - _bound_in(table))
+        symbols = table.get_symbols()
+        self._imported -= {each.get_name() for each in symbols if each.is_assigned()}
+        self._imported |= {each.get_name() for each in symbols if each.is_imported()}
 
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         before = dict(self._names)
         try:
             exec(compile(tree, filename, "exec"), self._names)
         finally:
-            bound = {each.get_name() for each in table.get_symbols() if each.is_local()}
+            bound = {each.get_name() for each in symbols if each.is_local()}
             for name, value in self._names.items():
                 if name in bound or name not in before:  # the second is for `import *`
                     self._sheets[name] = value
-        if not isinstance(last, ast.Expr):
+        value = None
+        if isinstance(last, ast.Expr):
+            value = eval(compile(ast.Expression(last.value), filename, "eval"), self._names)
+        if self._shell.shown_error:
+            raise self._shell.shown_error
+        if value is None or code.rstrip().endswith(";"):
             return None
-        value = eval(compile(ast.Expression(last.value), filename, "eval"), self._names)
-        if value is not None:
-            print(repr(value))
+        print(repr(value))
         return value
+
+    def _protect(self, tree: ast.Module, names: set[str]) -> None:
+        """Make the code use the sheet's own values for those names.
+
+        Data that an answer is meant to work on is the student's to replace. And a function finds
+        the sheet's other names when it is called, as usual, since a test may change them on purpose.
+        """
+        functions = [
+            each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef | ast.Lambda)
+        ]
+        in_a_function = {node for function in functions for node in ast.walk(function)}
+        for node in ast.walk(tree):
+            if not isinstance(node, ast.Name) or node.id not in names or node.id == "super":
+                continue
+            value = self._sheets[node.id]
+            is_their_data = node.id in self._mentioned and not callable(value)
+            if (
+                node.id in self._imported
+                or isinstance(value, Question)
+                or not (is_their_data or node in in_a_function)
+            ):
+                if self._names.get(node.id, value) is not value:
+                    self._overridden.add(node.id)
+                self._names[SHEETS + node.id] = value
+                node.id = SHEETS + node.id
 
     def _check(self, name: str, exercise: Exercise, answer: StudentFunction, seed: int) -> None:
         """It takes the place of `run.mark`. A check in the student's own cell is passed over."""
@@ -180,7 +219,7 @@ class _Notebook:
             raise AssertionError(failure)
 
     def _reported(self, work: Callable[[], object]) -> dict[str, Any]:
-        printed, error, value = _Printed(), "", None
+        printed, error, value, self._shell.shown_error = _Printed(), "", None, None
         self._shell.display_pub = shown = CapturingDisplayPublisher()
         with redirect_stdout(printed), redirect_stderr(printed):
             try:

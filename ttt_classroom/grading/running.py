@@ -44,6 +44,7 @@ class Output:
     pictures: list[str] = field(default_factory=list)  # PNGs, in base 64
     error: str = ""
     number: float | None = None  # the value of its last line
+    overridden: str = ""  # the names for which the sheet's own values were used, not the student's
 
 
 @dataclass
@@ -137,7 +138,11 @@ class Runner:
         by_hand = [failure for name, _, failure in self._checked.get(place, []) if name in KINDS]
         if work.times_named != 1 and any(UNWRITTEN not in failure for failure in by_hand):
             return "it may be the answer to another STUDENT's question"
+        if outputs[place].error and work.passes_further_down(test):
+            return "a check of it passed for the student, further down their notebook"
         passed_here = not outputs[place].error and re.search(r"check\(|assert", test.released)
+        if outputs[place].overridden and outputs[place].error and work.shows_a_pass(test):
+            return f"it passed for the student, with their own {outputs[place].overridden}"
         if passed_here or work.shows_a_pass(test):
             earlier = [n for n in outputs if n < place and work.cells[n].role != "test"]
             for text in [*(outputs[n].error for n in reversed(earlier)), error]:
@@ -164,7 +169,7 @@ class Runner:
             write_submission(work.working_files(), folder)
             for place in [folder, folder / PRIVATE] if with_secrets and sheet.private else []:
                 write_submission(sheet.private, place)
-            child.send((folder, sheet.students_names))
+            child.send((folder, *sheet.students_names))
 
             for number, cell in enumerate(work.cells[:count]):
                 if number in self._fatal:
@@ -197,4 +202,10 @@ class Runner:
         pictures = [base64.b64encode(base64.b64decode(each)).decode() for each in reply["pictures"]]
         value = math.nan if reply["number"] is None else float(reply["number"])
         number_or_none = value if math.isfinite(value) else None
-        return Output(str(reply["printed"]), pictures, str(reply["error"]), number_or_none)
+        return Output(
+            str(reply["printed"]),
+            pictures,
+            str(reply["error"]),
+            number_or_none,
+            str(reply.get("overridden", ""))[:150],
+        )

@@ -6,7 +6,7 @@ import symtable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 import nbformat
@@ -20,6 +20,7 @@ from ttt_classroom.grading.standalone import standing_alone
 from ttt_classroom.submissions import Files, digest, is_clutter
 
 PRIVATE = "private"
+IMPORTS = re.compile(r"(?m)(?:^|[;:])\s*(?:from +\w+|import +[\w, ]+)|import_+\w*\(.*")
 
 # "own" is the student's own, or a plain cell of the sheet's, which they may change as they like.
 Role = Literal["own", "given", "answer", "test", "written", "task"]
@@ -34,6 +35,7 @@ class Cell:
     id: str = ""
     points: float = 0.0
     released: str = ""  # as it is handed out, with no hidden test
+    is_leftover: bool = False  # it came with some version of the sheet, and is no part of an answer
 
 
 class Sheet:
@@ -60,13 +62,16 @@ class Sheet:
             full, self._released[name] = _without_solutions(notebooks[name], folder, config)
             if name == self.file_name:
                 self.notebook = full  # with its hidden tests
+            elif any(utils.is_grade(cell) or utils.is_task(cell) for cell in full.cells):
+                raise ValueError(f"{name} has points too. Give each sheet a folder of its own")
         self.cells = list(map(_cell, self.notebook.cells, self._released[self.file_name].cells))
 
-        self.private_names = {PRIVATE} | _named_only_in_hidden_tests(self.cells, others)
+        hidden = _named_only_in_hidden_tests(self.cells, others)
+        self.private_names = {PRIVATE} | {n for n in hidden if not n.startswith(f"{PRIVATE}/")}
         self.private: Files = {}
         self.public: Files = {}
         for name, data in others.items():
-            is_private = name.split("/")[0] in self.private_names
+            is_private = name in hidden or name.startswith(f"{PRIVATE}/")
             (self.private if is_private else self.public)[name.removeprefix(f"{PRIVATE}/")] = data
         self.editable = config.Autograde.get("exclude_overwriting", {}).get(self.name, [])
 
@@ -95,20 +100,18 @@ class Sheet:
         return digest(self.cells, self.public, self.private, self.editable, self.students_names)
 
     @cached_property
-    def students_names(self) -> list[str]:
-        """The names that an answer is meant to set. Any other that the sheet sets is its own."""
-        names = set()
+    def students_names(self) -> tuple[list[str], list[str]]:
+        """The names that the solution sets, and those that it so much as mentions."""
+        assigned, mentioned = set(), set()
         for cell in nbformat.reads(self.solution.decode(), as_version=4).cells:
+            source, is_theirs = cell.source * (cell.cell_type == "code"), not utils.is_locked(cell)
+            mentioned.update(re.findall(r"\w+", source * is_theirs))
             with suppress(SyntaxError):
-                code = TransformerManager().transform_cell(cell.source * (cell.cell_type == "code"))
+                code = TransformerManager().transform_cell(source)
                 for name in symtable.symtable(code, "cell", "exec").get_symbols():
-                    if (
-                        name.is_declared_global()
-                        or name.is_assigned()
-                        and not utils.is_locked(cell)
-                    ):
-                        names.add(name.get_name())
-        return sorted(names)
+                    if name.is_declared_global() or name.is_assigned() and is_theirs:
+                        assigned.add(name.get_name())
+        return sorted(assigned), sorted(mentioned)
 
     @cached_property
     def titles(self) -> dict[str, str]:
@@ -154,23 +157,21 @@ def _cell(cell: NotebookNode, released: NotebookNode) -> Cell:
 
 
 def _named_only_in_hidden_tests(cells: list[Cell], files: Files) -> set[str]:
-    """Such files and folders beside a sheet are private too, and so is what only they name."""
-    in_tests = _named_by([cell.source for cell in cells if cell.role == "test"], files)
-    return in_tests - _named_by([cell.released for cell in cells], files)
+    """Such files beside a sheet are private too, and so is what only they name."""
+    tests = [(cell.kind, cell.source) for cell in cells if cell.role == "test"]
+    released = [(cell.kind, cell.released) for cell in cells]
+    return _named_by(tests, files) - _named_by(released, files)
 
 
-def _named_by(texts: list[str], files: Files) -> set[str]:
-    """The topmost files and folders that these texts import or mention, directly or not."""
+def _named_by(texts: list[tuple[str, str]], files: Files) -> set[str]:
+    """The files that these import, or mention by name, directly or not. Each has a cell's kind."""
     found: set[str] = set()
-    for text in texts:  # the list grows as we go
-        imports = " ".join(re.findall(r"\b(?:from +\w+|import +[\w, ]+|import_+\w*\(.*)", text))
-        for top in {name.split("/")[0] for name in files} - found:
-            module, name = re.escape(top.removesuffix(".py")), re.escape(top)
-            path = rf"\b{name}\b" if top in files else rf"""["'/`]{name}["'/`]"""
-            if re.search(rf"\b{module}\b", imports) or re.search(path, text):
-                found.add(top)
-                code = [
-                    each for each in files if each.split("/")[0] == top and each.endswith(".py")
-                ]
-                texts += [files[each].decode(errors="replace") for each in code]
+    for kind, text in texts:  # the list grows as we go
+        imported = re.findall(r"\w+", " ".join(IMPORTS.findall(text))) if kind == "code" else []
+        for name in files.keys() - found:
+            path = PurePosixPath(name)
+            is_imported = path.suffix == ".py" and path.parts[0].removesuffix(".py") in imported
+            if is_imported or re.search(rf"\b{re.escape(path.name)}\b", text):
+                found.add(name)
+                texts += [("code", files[name].decode(errors="replace"))] * (path.suffix == ".py")
     return found

@@ -7,10 +7,12 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum
 
 from ttt_classroom.repository import Repository
+from ttt_classroom.submissions import digest
 from ttt_classroom.wheel import WHEEL
 
 NEEDS_THE_README = "see 'Start' in the course's README"  # in the cell that imports the library
 LESSON_LINK = re.compile(r"\[([^\]]*)\]\(\.\./(\w+)\.ipynb\)")
+CHECKSUM = "ttt_checksum"  # in the metadata of a cell to which nbgrader gives none
 
 FROM_AN_ADDRESS = """\
 # This installs the course's library if it is missing, as it is on Colab.
@@ -52,7 +54,9 @@ def standing_alone(notebook: NotebookNode, address: str) -> NotebookNode:
             cell.source = (
                 FROM_AN_ADDRESS.format(requirement=requirement) if repository else FROM_THE_WHEEL
             )
-        if "checksum" in cell.metadata.get(
+        if not cell.metadata.get("nbgrader", {}).get("grade_id"):
+            cell.metadata[CHECKSUM] = digest(cell.source.strip())
+        elif "checksum" in cell.metadata.get(
             "nbgrader", {}
         ):  # by which marking knows it is untouched
             cell.metadata.nbgrader.checksum = compute_checksum(cell)
