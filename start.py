@@ -105,11 +105,14 @@ def lab(arguments: list[str]) -> int:
         "Leave this window open while you work. To stop, press Ctrl+C twice.\n",
         flush=True,
     )
-    course = ROOT / os.environ.get("COURSE", "course")
+    course = (ROOT / os.environ.get("COURSE", "course")).resolve()
+    root, first_page = ROOT, f"/lab/tree/{FIRST_LESSON}"
     if (course / "nbgrader_config.py").exists():  # it may be in an older format
         succeeds(PYTHON, "-m", "ttt_classroom.grading.commands", str(course))
-    command = [PYTHON, "-m", "jupyterlab", "--ServerApp.root_dir=."]
-    command.append(f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}")
+        if ROOT not in course.parents:  # Formgrader works only within the lab's own folder
+            root, first_page = course, "/lab"
+    command = [PYTHON, "-m", "jupyterlab", f"--ServerApp.root_dir={root}"]
+    command.append(f"--LabApp.default_url={first_page}")
     if not IS_WINDOWS and os.getuid() == 0:
         command.append("--allow-root")  # as in a container
     environment = {

@@ -29,7 +29,7 @@ FAILS = "raise SystemExit('an experiment that goes wrong')"
 
 def read_folder(folder):
     with downloads.opened(folder) as download:
-        return find_entries(download)
+        return find_entries(download)[:2]
 
 
 def notebook(*cells):
@@ -220,6 +220,7 @@ DOWNLOADS = {
         ATTEMPT.format("a_lee", "09") + "_agent.py": "an earlier attempt",
         ATTEMPT.format("b_lee", 10) + ".txt": "Name: Bob (b_lee)\n",
         ATTEMPT.format("b_lee", 10) + "_agent.py": RANDOM,
+        ATTEMPT.format("b_lee", 11) + ".txt": "Name: Bob (b_lee)\nComments:\nNo file this time.",
     },
 }
 
@@ -231,7 +232,7 @@ def test_each_student_in_a_download_is_one_entry_with_their_own_files(layout, fo
     members = {prefix + name: text for name, text in DOWNLOADS[layout].items()}
     path = write(tmp_path, members if form == "folder" else {"all.zip": zipped(members)})
     with downloads.opened(path if form == "folder" else path / "all.zip") as download:
-        entries, problems = find_entries(download)
+        entries, problems, _ = find_entries(download)
         assert not problems and list(entries) == ["Ann Lee", "Bob"]
         assert entries["Ann Lee"].program().files == {n: t.encode() for n, t in PARTS.items()}
 
@@ -242,6 +243,8 @@ def test_namesakes_play_apart_and_show_no_id(tmp_path):
     entries, problems = read_folder(write(tmp_path, files))
     assert not problems and list(entries) == ["lee", "lee (2)", "anonymous", "anonymous (2)"]
     assert set(entries["lee"].program().files) == {"a.py", "w-200.txt"}
+    with downloads.opened(tmp_path) as download:
+        assert find_entries(download)[2]["lee (2)"] == "12"
 
 
 def test_no_entry_vanishes_into_another_or_plays_twice(tmp_path):

@@ -143,6 +143,7 @@ def page():
 
 def test_a_mark_given_in_formgrader_reaches_the_feedback(course, page):
     assert "still to be marked" in course.rows()["ada"][1]
+    page.route(re.compile("^https:"), lambda route: route.abort())  # as if offline
     # The server starts above the course folder, as it does under `make lab`.
     with jupyter(course.root.parent, JUPYTER_CONFIG_PATH=str(course.root)) as address:
         page.goto(address("formgrader"))
@@ -161,7 +162,10 @@ def test_a_mark_given_in_formgrader_reaches_the_feedback(course, page):
         assert page.evaluate("window.hacked") is None
         with page.expect_response(re.compile("api/grade/")):
             score.fill("2")
-            score.blur()
+            score.press("Escape")
+        here = page.url.split("?")[0]
+        score.press("Control+,")
+        page.wait_for_url(lambda url: not url.startswith(here))
 
     course.grade()
     assert course.numbers()["ada"] == "14" and course.numbers()["borrows"] == "12"

@@ -134,8 +134,10 @@ def test_a_class_goes_from_its_download_to_its_upload(platform, tmp_path, capsys
     assert collect(course, first) == 1 and "older than" in capsys.readouterr().out
     assert course.grade() == 0
     assert (upload / "tiny.csv").read_bytes() == platform.gradebook(marks | {12: "12", 13: "17.2"})
+    assert "has 17.20, and the platform had 1.00" in course.rows()[platform.id(13)][1]
+    assert "Feedback for Zoë Müller" in course.page(platform.id(13))
     if isinstance(platform, Blackboard):
-        assert not (upload / "tiny-feedback.zip").exists() and "Zoë" in course.page("u_13")
+        assert not (upload / "tiny-feedback.zip").exists()
         return
     with zipfile.ZipFile(upload / "tiny-feedback.zip") as archive:
         pages = {platform.owner(name): archive.read(name).decode() for name in archive.namelist()}
@@ -168,8 +170,11 @@ def test_what_cannot_be_placed_is_listed_and_nothing_is_overwritten(tmp_path, ca
     members |= {"../escape.ipynb": "", "stray.ipynb": "", "zoe_13_text.html": "", ".DS_Store": ""}
     assert collect(course, members) == 1
     said = capsys.readouterr().out
-    assert len(re.findall("Not collected", said)) == 4 and not list(tmp_path.rglob("escape*"))
-    assert all(why in said for why in ("outside its", "whose it is", "typed in", "filed by hand"))
+    assert len(re.findall("Not collected", said)) == 5 and not list(tmp_path.rglob("escape*"))
+    assert all(
+        why in said
+        for why in ("outside its", "whose it is", "typed in", "filed by hand", "no file")
+    )
     assert snapshot(course.root / "submitted").items() >= by_hand.items()
 
     repaired = course.root / "submitted/11/tiny/tiny.ipynb"
@@ -238,7 +243,7 @@ def test_a_gradebook_may_have_been_through_any_spreadsheet(
         return text.getvalue().encode(encoding, "replace")
 
     result = filled(saved(""), "Canvas", {"04102": 1 / 3, "4103": 1, "4104": 1})
-    assert result.data == saved(f"416{decimal}67") and set(result.left_alone) == {"4103", "4104"}
+    assert result.data == saved(f"416{decimal}67") and set(result.notes) == {"4103", "4104"}
 
 
 def test_moodle_in_another_language_and_with_extra_credit():

@@ -1,13 +1,16 @@
 """The README's two commands."""
 
 import ast
+import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
 import time
 import tomllib
+import urllib.request
 
 import nbformat
 import pytest
@@ -114,3 +117,26 @@ def written(file):
             break
         time.sleep(0.1)
     return file.read_text()
+
+
+@pytest.mark.skipif(sys.prefix != str(start.VENV), reason="it would install another environment")
+def test_the_lab_brings_an_old_course_up_to_date_and_opens_it_wherever_it_is(tmp_path):
+    course, port, token = tmp_path / "course", free_port(), secrets.token_hex()
+    shutil.unpack_archive(ROOT / "tests/released/2a41d34/course.zip", course)
+    flags = f"--port={port}", f"--IdentityProvider.token={token}", "--no-browser"
+    lab = subprocess.Popen(
+        [sys.executable, ROOT / "start.py", "lab", *flags],
+        env=os.environ | dict.fromkeys(JUPYTER_FOLDERS, str(tmp_path)) | {"COURSE": str(course)},
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        wait_for_a_server(port)
+        address = (
+            f"http://127.0.0.1:{port}/formgrader/api/submission/04_minimax/right?token={token}"
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as reply:
+            assert json.load(reply)["score"] == 13.5
+    finally:
+        lab.terminate()
+        lab.wait()
+    assert not list(course.glob("feedback/*/*/*.py"))

@@ -35,10 +35,8 @@ def replace_in(path, old, new):
 
 @pytest.mark.parametrize("command", ["course", "grade"])
 def test_it_opens_whole_and_nothing_is_run_again(course, command, capsys):
-    replace_in(
-        course / f"release/{SHEET}/{SHEET}.ipynb", "Run the cells", "Due on Friday. Run the cells"
-    )
-    sheet = (course / f"release/{SHEET}/{SHEET}.ipynb").read_bytes()
+    edited = course / "release/01_boards/01_boards.ipynb"
+    replace_in(edited, "Run the cells", "Due on Friday. Run the cells")
     main([command, str(course)])
     assert marks(course) == MARKS
     assert main(["grade", str(course)]) == 1 and marks(course) == MARKS
@@ -46,8 +44,8 @@ def test_it_opens_whole_and_nothing_is_run_again(course, command, capsys):
 
     assert "Say how many more." in (course / f"feedback/right/{SHEET}/{SHEET}.html").read_text()
     assert "c.Execute.timeout = 120" in (course / "nbgrader_config.py").read_text()
-    assert (course / f"release/{SHEET}/{SHEET}.ipynb").read_bytes() == sheet
-    assert "%pip install" in (course / "release/01_boards/01_boards.ipynb").read_text("utf-8")
+    assert "Due on Friday" in edited.read_text("utf-8")
+    assert "%pip install" in (course / f"release/{SHEET}/{SHEET}.ipynb").read_text("utf-8")
     assert (course / f"release/{SHEET}/reading.txt").exists()
     assert (course / f"submitted/partial/{SHEET}/Copy of {SHEET}.ipynb").exists()
     for path in [*course.glob("release/*/*"), *course.glob("feedback/*/*/*")]:

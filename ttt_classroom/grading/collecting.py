@@ -11,7 +11,7 @@ from ttt import files
 from ttt_classroom.grading.course import Course, remove
 from ttt_classroom.grading.receipts import Collection, Receipt
 from ttt_classroom.platforms import gradebooks
-from ttt_classroom.platforms.downloads import BLACKBOARD, Delivery, Download
+from ttt_classroom.platforms.downloads import BLACKBOARD, LATE, MOODLE, Delivery, Download
 from ttt_classroom.platforms.gradebooks import Gradebook
 from ttt_classroom.submissions import Files, digest, read_folder, read_submission, write_submission
 
@@ -46,15 +46,17 @@ def collect(
     course: Course, collection: Collection, download: Download, due: datetime | None
 ) -> Iterator[tuple[Delivery, str]]:
     """Each student's work, and `NEW`, `CHANGED`, `SAME`, or why it was not taken."""
-    late = set()
-    if collection.gradebook:
-        gradebook = Gradebook(collection.gradebook, download.platform)
-        late = gradebook.late([each.id for each in download.deliveries])
+    gradebook = collection.gradebook and Gradebook(collection.gradebook, download.platform)
     if due:
         collection.due = int(f"{due:%Y%m%d%H%M%S}")
     for delivery in download.deliveries:
-        is_past_due = download.platform == BLACKBOARD and 0 < collection.due < delivery.attempt
-        delivery.is_late |= is_past_due or delivery.id in late
+        if download.platform == BLACKBOARD:
+            delivery.notes += [LATE] * (0 < collection.due < delivery.attempt)
+        elif gradebook and download.platform == MOODLE:  # "Submitted for grading - 2 days late"
+            status = re.findall(r"\w+", gradebook.cell(delivery.id, "Status").lower())
+            delivery.notes += [LATE] * ("late" in status) + ["it was a draft"] * ("draft" in status)
+        elif gradebook:  # Canvas's download has only "liwei"
+            delivery.name = gradebook.cell(delivery.id, "Student") or delivery.name
         try:
             yield delivery, _file(course, collection, delivery)
         except (ValueError, OSError) as error:
@@ -64,6 +66,8 @@ def collect(
 def _file(course: Course, collection: Collection, delivery: Delivery) -> str:
     student = re.sub(r"^\.", "%2E", quote(delivery.id, safe="@+ "))  # it names a folder
     folder = course.submitted / student / collection.sheet
+    if not delivery.files:
+        raise ValueError("they handed in no file")
     work = read_submission(delivery.files, unzips=False)
     known, version = collection.receipts.get(student), digest(work)
     versions = known.versions if known else []
@@ -87,7 +91,7 @@ def _file(course: Course, collection: Collection, delivery: Delivery) -> str:
 
     versions = [*(each for each in versions if each != version), version]
     collection.receipts[student] = Receipt(
-        delivery.id, delivery.name, delivery.attempt, delivery.is_late, delivery.prefix, versions
+        delivery.id, delivery.name, delivery.attempt, delivery.notes, delivery.prefix, versions
     )
     for other, receipt in list(collection.receipts.items()):
         if other.startswith("anon_") and other != student and receipt.attempt == delivery.attempt:

@@ -108,14 +108,16 @@ def collect(
             outcomes = list(collecting.collect(course, collection, download, due))
         finally:
             collection.save(course.root)
-        publish(Course(folder))  # so that no number outlasts the work that it was for
+        marks = publish(Course(folder))  # so that no number outlasts the work that it was for
 
     counts = Counter(outcome for _, outcome in outcomes)
     taken = collecting.NEW, collecting.CHANGED, collecting.SAME
     unplaced = {each.name: "its name does not say whose it is" for each in download.others}
     unplaced |= {f"{each.name} ({each.id})": why for each, why in outcomes if why not in taken}
     _print(f"Not collected: {name}: {why}." for name, why in (download.skipped | unplaced).items())
-    _print(f"Late: {each.name} ({each.id})." for each, _ in outcomes if each.is_late)
+    _print(f"{each.name} ({each.id}): {note}." for each, _ in outcomes for note in each.notes)
+    refused = [m for m in marks if m.sheet == names[0] and m.problem not in ("", NOT_YET, NOTHING)]
+    _print(f"{mark.name} ({mark.student}): {mark.problem}." for mark in refused)
     print(f"From {download.platform}: {', '.join(f'{counts[each]} {each}' for each in taken)}.")
     if counts[collecting.CHANGED]:
         print(f"The earlier work is kept in {folder / 'replaced'}.")
@@ -149,11 +151,12 @@ def grade(folder: Path, confines: bool) -> int:
         for words in ([mark.problem] if mark.problem else doubts(mark))
     ]
     _print(troubles)
-    _print(f"{m.student}, {m.sheet}: {words}" for m in marks for words in m.not_uploaded)
+    _print(f"{m.student}, {m.sheet}: {words}" for m in marks for words in m.upload_notes)
     final = sum(mark.total is not None for mark in marks)
     unmarked = sum(bool(mark.problem) for mark in marks)
     waiting = len(marks) - final - unmarked
-    print(f"{final} final, {waiting} waiting, {unmarked} not marked. See {folder / 'grades.csv'}.")
+    print(f"{final} final, {waiting} waiting, {unmarked} not marked.")
+    print(f"See {folder / 'grades.csv'}, and read its notes.")
     if course.collections:
         print(f"What is final is in {folder / 'upload'}, ready for the platform.")
     if waiting:

@@ -22,7 +22,7 @@ class Mark:
     run: Run | None = None
     problem: str = ""  # why there is no mark at all
     receipt: Receipt | None = None  # if it was collected from a platform
-    not_uploaded: list[str] = field(default_factory=list)  # what of it is not, and why
+    upload_notes: list[str] = field(default_factory=list)
     # These come from the gradebook.
     points: dict[str, float | None] = field(default_factory=dict)  # None for one that is waiting
     comments: dict[str, str] = field(default_factory=dict)

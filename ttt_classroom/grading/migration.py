@@ -118,7 +118,7 @@ def _keep_marks(
 
 
 def _is_unchanged(then: HandIn, now: HandIn, saved: list[dict[str, object]], folder: Path) -> bool:
-    """Are the code, the files and the tests what they were when it was run? Files' times cannot tell."""
+    """Are the code, files and tests what they were when it was run? No file's time can tell."""
 
     def code(work: HandIn) -> list[str]:
         return [cell.source.strip() for cell in work.cells if cell.kind == "code"]

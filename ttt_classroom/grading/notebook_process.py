@@ -181,7 +181,7 @@ class _Notebook:
         """Make the code use the sheet's own values for those names.
 
         Data that an answer is meant to work on is the student's to replace. And a function finds
-        the sheet's other names when it is called, as usual, since a test may change them on purpose.
+        the sheet's other names when it is called, as usual, since a test may replace them.
         """
         functions = [
             each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef | ast.Lambda)

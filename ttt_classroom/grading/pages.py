@@ -12,6 +12,11 @@ from ttt_classroom.grading.marks import Mark
 from ttt_classroom.grading.running import Output
 from ttt_classroom.grading.sheet import GRADED, Cell
 
+# Formgrader's keys wait for MathJax, which it fetches from the internet. Offline, this stands in.
+WITHOUT_MATHJAX = """<script>
+window.MathJax ||= {Hub: {Startup: {signal: {Interest: tell => setTimeout(tell, 0, ["End"])}}}};
+</script>"""
+
 
 @dataclass
 class _Question:
@@ -57,7 +62,8 @@ def feedback_page(mark: Mark) -> str:
 def markers_notebook(mark: Mark) -> dict[str, Any]:
     """What Formgrader shows. A written answer's box holds all that counts as that answer."""
     assert mark.work and mark.run
-    work, cells = mark.work, []
+    work = mark.work
+    cells = [{"id": "offline", "cell_type": "markdown", "metadata": {}, "source": WITHOUT_MATHJAX}]
     about = {
         cell.id: each.metadata for cell, each in zip(work.sheet.cells, work.sheet.notebook.cells)
     }

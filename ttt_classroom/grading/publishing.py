@@ -135,9 +135,8 @@ def _names(mark: Mark) -> set[str]:
 
 def _notes(mark: Mark, users: dict[tuple[str, str], list[str]]) -> Iterator[str]:
     """What the instructor should know, though it changes no mark."""
-    if mark.receipt and mark.receipt.is_late:
-        yield "it was late"
-    yield from mark.not_uploaded
+    yield from mark.receipt.notes if mark.receipt else ()
+    yield from mark.upload_notes
     for name in sorted(_names(mark)):
         assert mark.work
         times = mark.work.times_named

@@ -14,7 +14,7 @@ class Receipt:
     id: str
     name: str
     attempt: int
-    is_late: bool
+    notes: list[str]
     prefix: str
     versions: list[str]  # a hash of each that has been collected, with the present one last
 

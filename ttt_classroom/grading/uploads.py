@@ -35,8 +35,8 @@ def _filled_in(collection: Collection, marks: list[Mark]) -> bytes:
     }
     gradebook = Gradebook(collection.gradebook, collection.platform)
     filled = gradebook.fill(gradebook.choose(collection.column, ()), shares)
-    for id, reason in filled.left_alone.items():
-        by_id[id].not_uploaded.append(f"the mark is not in upload/, as the student {reason}")
+    for id, note in filled.notes.items():
+        by_id[id].upload_notes.append(note)
     return filled.data
 
 
@@ -53,7 +53,7 @@ def _zipped(collection: Collection, marks: list[Mark]) -> bytes:
 def _pages(collection: Collection, marks: list[Mark]) -> Iterator[tuple[str, str]]:
     for mark in marks:
         if mark.receipt is None:
-            mark.not_uploaded.append("the feedback is not in upload/, as it was filed by hand")
+            mark.upload_notes.append("the feedback is not in upload/, as it was filed by hand")
             continue
         name, page = f"{mark.receipt.prefix}{mark.sheet}-feedback", feedback_page(mark)
         if collection.platform == CANVAS:
@@ -76,4 +76,5 @@ def _as_notebook(page: str) -> str:
         "outputs": [output],
     }
     cell["source"] = "# Your feedback is below. Do not run this cell, as that would clear it."
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]})
+    about = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": about, "cells": [cell]})

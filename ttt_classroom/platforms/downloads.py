@@ -27,19 +27,20 @@ NAMES = {
         r"_((?P<attempt>\d+)_(?P<file>.+)|(text|link)\.html)"
     ),
 }
+LATE = "it was late"
 NOT_A_FILE = "it is text or a link that was typed in, and not a file"
 EARLIER = "a later attempt takes its place"
 
 
 @dataclass
 class Delivery:
-    """One student's latest attempt."""
+    """One student's latest attempt. It has no files if they only typed something in."""
 
     id: str  # the platform's. In Moodle it holds only for this assignment
     name: str
     files: dict[str, Path] = field(default_factory=dict)  # by the names that the student gave them
     attempt: int = 0  # a later one has a higher number, where the platform tells
-    is_late: bool = False
+    notes: list[str] = field(default_factory=list)  # such as `LATE`
     prefix: str = ""  # a file that is to go back to them has this before its name
     title: str = ""  # the assignment's, where the platform tells
 
@@ -102,7 +103,7 @@ def _sorted(folder: Path, is_wrapped: bool) -> Download:
 
     download = Download(platform, others=[path for path in paths if path not in fitting[platform]])
     read = {MOODLE: _moodle, BLACKBOARD: _blackboard, CANVAS: _canvas}[platform]
-    download.deliveries = [each for each in read(fitting[platform], download) if each.files]
+    download.deliveries = read(fitting[platform], download)
     download.deliveries.sort(key=lambda each: (len(each.id), each.id))
     return download
 
@@ -129,16 +130,15 @@ def _canvas(named: Named, download: Download) -> list[Delivery]:
     """Each file has a number of its own, and a later one has a higher number."""
     by_student = defaultdict(list)
     for path, parts in sorted(named.items(), key=lambda item: int(item[1]["attempt"] or 0)):
-        if parts["file"]:
-            by_student[parts["id"] or parts["anon"]].append((path, parts))
-        else:
-            download.skipped[path.name] = NOT_A_FILE
+        by_student[parts["id"] or parts["anon"]].append((path, parts))
 
     students = []
     for id, own in by_student.items():
         latest = own[-1][1]
-        student = Delivery(id, latest["name"] or "", attempt=int(latest["attempt"]))
-        student.is_late = "LATE" in latest["prefix"].split("_")
+        student = Delivery(id, latest["name"] or "", attempt=int(latest["attempt"] or 0))
+        student.notes = [LATE] * ("LATE" in latest["prefix"].split("_"))
+        download.skipped |= {path.name: NOT_A_FILE for path, parts in own if not parts["file"]}
+        own = [(path, parts) for path, parts in own if parts["file"]]
         code = "\n".join(_text(path) for path, _ in own if path.suffix.lower() in (".py", ".ipynb"))
         for path, parts in own:
             name = _without_canvas_number(parts["file"], code)
@@ -166,8 +166,11 @@ def _blackboard(named: Named, download: Download) -> list[Delivery]:
 
     students: dict[str, Delivery] = {}
     for who, by_date in attempts.items():
-        *earlier, date = sorted(by_date)
-        download.skipped |= {path.name: EARLIER for each in earlier for path in by_date[each]}
+        # An attempt that is only a comment has nothing but its receipt, and replaces no work.
+        date = max(by_date, key=lambda each: (any(p["file"] for p in by_date[each].values()), each))
+        for other in sorted(by_date.keys() - {date}):
+            why = EARLIER if other < date else "that attempt has no file, so the one before counts"
+            download.skipped |= {path.name: why for path in by_date[other]}
         own = {path: parts["file"] for path, parts in by_date[date].items() if parts["file"]}
         receipt = "".join(_text(path) for path in by_date[date] if path not in own)
         title, _, id = who.rpartition("_")
@@ -191,8 +194,6 @@ def _blackboard(named: Named, download: Download) -> list[Delivery]:
         download.others = [path for path in download.others if path not in own]
         delivered = {name: path for path, name in own.items()}
         students[id] = Delivery(id, name, delivered, int(date.replace("-", "")), title=title)
-        if not delivered:
-            download.skipped |= {path.name: NOT_A_FILE for path in by_date[date]}
     return list(students.values())
 
 

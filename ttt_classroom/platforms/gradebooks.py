@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ttt_classroom.platforms.downloads import BLACKBOARD, CANVAS, MOODLE
@@ -37,7 +38,7 @@ class Column(NamedTuple):
 @dataclass
 class Filled:
     data: bytes
-    left_alone: dict[str, str]  # by student, with the reason
+    notes: dict[str, str]  # by student, where a mark was not put in, or has replaced another
 
 
 class Gradebook:
@@ -119,7 +120,8 @@ class Gradebook:
             raise ValueError(f"{fitting[0].heading} is out of 0 points, so there is no scale")
         return fitting[0]
 
-    def _rows_by_id(self) -> dict[str, list[list[_Field]]]:
+    @cached_property
+    def _by_id(self) -> dict[str, list[list[_Field]]]:
         rows: dict[str, list[list[_Field]]] = {}
         for id, row in zip(self._column(self._id_place), self._rows):
             id = re.sub(r"^\D+", "", id) if self._platform == MOODLE else id  # "Participant 71"
@@ -127,26 +129,25 @@ class Gradebook:
         return rows
 
     def listed(self, students: Collection[str]) -> set[str]:
-        rows = self._rows_by_id()
+        rows = self._by_id
         return {student for student in students if _plain_id(student) in rows}
 
-    def late(self, students: Collection[str]) -> set[str]:
-        """Moodle's download does not tell, but its status does: "Submitted ... - 2 days late"."""
-        rows, place = self._rows_by_id(), self._places.get("status")
-        return {
-            student
-            for student in (self.listed(students) if place and self._platform == MOODLE else ())
-            if re.search(r"\blate\b", " ".join(_texts(rows[_plain_id(student)])[place:][:1]))
-        }
+    def cell(self, student: str, heading: str) -> str:
+        """It is empty if there is no such row or column, or if its encoding is not known."""
+        place = self._places.get(plain(heading), len(self._header))
+        text = "".join(_texts(self._by_id.get(_plain_id(student), [])[:1])[place : place + 1])
+        return text if text.isprintable() else ""
 
     def fill(self, column: Column, shares: Mapping[str, float]) -> Filled:
         """Each student's mark is given as a share of full marks."""
-        rows, maximum = self._rows_by_id(), _number(column.maximum)
+        rows, maximum = self._by_id, _number(column.maximum)
         decimal = "," if self._has_decimal_commas(column) else "."
-        changes, left_alone = [], {}
+        changes, notes = [], {}
         for student, share in shares.items():
             if _plain_id(student) not in rows:
-                left_alone[student] = "is not in the gradebook's file"
+                notes[student] = (
+                    "the mark is not in upload/, as they are not in the platform's file"
+                )
             for row in rows.get(_plain_id(student), []):
                 # Moodle silently skips a mark that is over its maximum.
                 points = maximum * (min(share, 1) if self._platform == MOODLE else share)
@@ -160,15 +161,20 @@ class Gradebook:
                     padding = self._separator * (column.place + 1 - len(row))
                     changes.append((old.end, old.end, padding + text))
                 elif old.text.upper() == "EX":
-                    left_alone[student] = "is excused"
+                    notes[student] = "the mark is not in upload/, as they are excused"
                 else:
                     changes.append((old.start, old.end, text))
+                    had = re.fullmatch(r"\d+([.,]\d+)?", old.text)
+                    if had and abs(float(had[0].replace(",", ".")) - points) > 0.006:
+                        notes[student] = (
+                            f"upload/ has {points:.2f}, and the platform had {old.text}"
+                        )
         parts, place = [], 0
         for start, end, text in sorted(changes):
             parts += [self._text[place:start], text]
             place = end
         whole = "".join([*parts, self._text[place:]])
-        return Filled(whole.encode(self._encoding, "surrogateescape"), left_alone)
+        return Filled(whole.encode(self._encoding, "surrogateescape"), notes)
 
     def _has_decimal_commas(self, column: Column) -> bool:
         if self._platform == MOODLE and "identifier" in self._places:

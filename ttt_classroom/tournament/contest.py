@@ -113,7 +113,10 @@ def _load_class(
     with downloads.opened(folder) as download:
         for name, reason in download.skipped.items():  # for the instructor alone, as they show ids
             print(f"{name} is not used: {reason}", file=sys.stderr)
-        roster = Roster(*find_entries(download))
+        entries, left_out, ids = find_entries(download)
+        for name, id in ids.items():
+            print(f"{name} has the id {id}", file=sys.stderr)
+        roster = Roster(entries, left_out)
         with load_entries(roster, terms, workers) as pool:
             _report(roster, folder)
             yield roster, pool

@@ -41,13 +41,14 @@ class Entry:
         return Program(read_submission(self.paths), self.main)
 
 
-def find_entries(download: Download) -> tuple[dict[str, Entry], dict[str, str]]:
-    """The entries by name and, for each thing that cannot be one, the reason."""
+def find_entries(download: Download) -> tuple[dict[str, Entry], dict[str, str], dict[str, str]]:
+    """By name: the entries; why each other thing cannot be one; and the ids of any namesakes."""
     paths = [path for path in download.others if not path.name.startswith("__")]
     notebooks = {path.stem for path in paths if path.suffix.lower() == ".ipynb"}
     loose = [path for path in paths if not _is_an_export(path, notebooks)]
     entries: dict[str, Entry] = {}
     problems: dict[str, str] = {}
+    ids: dict[str, str] = {}
 
     def add(wanted: str, read: Callable[[], Entry]) -> str:
         name = wanted = wanted.encode("utf-8", "replace").decode()  # it need not be valid text
@@ -61,8 +62,11 @@ def find_entries(download: Download) -> tuple[dict[str, Entry], dict[str, str]]:
             problems[name] = str(error)
         return name
 
+    sharing = Counter(delivery.name for delivery in download.deliveries)
     for delivery in download.deliveries:
-        add(delivery.name or "anonymous", partial(_read_whole, delivery.files))
+        name = add(delivery.name or "anonymous", partial(_read_whole, delivery.files))
+        if sharing[delivery.name] > 1:
+            ids[name] = delivery.id
     counts = Counter(_short_name(path) for path in loose if _may_be_an_entry(path))
     names = {}
     for path in loose:
@@ -75,7 +79,7 @@ def find_entries(download: Download) -> tuple[dict[str, Entry], dict[str, str]]:
             for helper in {names.get(each) for each in entries[name].paths.values()} - {name, None}:
                 entries.pop(str(helper), None)
                 problems.pop(str(helper), None)
-    return entries, problems
+    return entries, problems, ids
 
 
 def read_entry(path: Path, neighbours: list[Path]) -> Entry:
