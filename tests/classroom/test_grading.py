@@ -163,6 +163,8 @@ def test_a_mark_given_in_formgrader_reaches_the_feedback(course, page):
         with page.expect_response(re.compile("api/grade/")):
             score.fill("2")
             score.press("Escape")
+        page.reload()  # its address holds the box, as the next student's does
+        page.wait_for_function("document.activeElement.id === 'written-1'")
         here = page.url.split("?")[0]
         score.press("Control+,")
         page.wait_for_url(lambda url: not url.startswith(here))

@@ -14,7 +14,7 @@ from ttt_classroom.grading.sheet import GRADED, Cell
 
 # Formgrader's keys wait for MathJax, which it fetches from the internet. Offline, this stands in.
 WITHOUT_MATHJAX = """<script>
-window.MathJax ||= {Hub: {Startup: {signal: {Interest: tell => setTimeout(tell, 0, ["End"])}}}};
+window.MathJax ||= {Hub: {Startup: {signal: {Interest: tell => setTimeout(tell, 0, "End")}}}};
 </script>"""
 
 
