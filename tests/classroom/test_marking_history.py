@@ -37,6 +37,7 @@ WORKS = st.builds(
     st.sampled_from(["One reason.", "Another.", ""]),
     st.sampled_from([False] * 5 + [True]),
 )
+CHANGES = [{"words": "A third."}, {"code": RIGHT}, {"factor": 2}, {"words": ""}, {}]
 STUDENTS = st.sampled_from(["ada", "bo [2]"])
 
 
@@ -65,10 +66,14 @@ class History(RuleBasedStateMachine):
         points = [self.given.get(*each) for each in self.subjects(student).values()]
         return "" if self.works[student].is_torn or None in points else f"{sum(points):g}"
 
-    @initialize(work=WORKS)
-    def begin(self, work):
-        self.hand_in("ada", work)
+    @initialize(code=st.sampled_from(list(ANSWERS)[::2]))
+    def begin(self, code):
+        """With points already given, so that every history has some to lose or misplace."""
+        self.hand_in("ada", Work(code, 2, "One reason.", False))
         self.grade()
+        for (student, name), subject in self.shown.items():
+            self.course.mark(student, name, 0.5)
+            self.given[subject] = 0.5
 
     @rule(student=STUDENTS, work=WORKS)
     def hand_in(self, student, work):
@@ -80,9 +85,7 @@ class History(RuleBasedStateMachine):
         copy.hand_in(student, others=others | ({f"{TINY}.ipynb": "{"} if work.is_torn else {}))
 
     @precondition(lambda self: self.works)
-    @rule(
-        data=st.data(), change=st.sampled_from([{}, {"factor": 2}, {"words": ""}, {"code": RIGHT}])
-    )
+    @rule(data=st.data(), change=st.sampled_from(CHANGES))
     def hand_in_again(self, data, change):
         student = data.draw(st.sampled_from(sorted(self.works)))
         self.hand_in(student, self.works[student]._replace(**change))
@@ -105,7 +108,7 @@ class History(RuleBasedStateMachine):
         (self.course.root / "submitted" / old).rename(self.course.root / "submitted" / new)
         self.grade()
 
-    @rule(big=st.sampled_from([42, 22]), worth=st.sampled_from([3, 4]))
+    @rule(big=st.sampled_from([22, 42]), worth=st.sampled_from([4, 3]))
     def edit_the_sheet(self, big, worth):
         self.sheet = {"hidden": f"assert double(21) == {big}", "worth": worth}
         self.course.set_sheet(**self.sheet)
@@ -168,7 +171,7 @@ class History(RuleBasedStateMachine):
 
 TestHistory = History.TestCase
 TestHistory.settings = settings(
-    max_examples=int(os.environ.get("HISTORIES", 8)),
+    max_examples=int(os.environ.get("HISTORIES", 12)),
     stateful_step_count=14,
     suppress_health_check=list(HealthCheck),
     phases=[Phase.generate],  # to shrink one would take an hour

@@ -17,7 +17,7 @@ from ttt_classroom.grading.sheet import GRADED, PRIVATE, Cell, Sheet
 from ttt_classroom.grading.standalone import CHECKSUM
 from ttt_classroom.submissions import Files, digest, notebook_cells, read_folder
 
-INSTALLS = re.compile(r"(?m)^(\s*)([%!].*\b(?:pip3?|conda)\b.*\binstall\b.*)$")
+INSTALLS = re.compile(r"(?m)^([ \t]*)([%!].*\b(?:pip3?|conda)\b.*\binstall\b.*)$")
 NOTEBOOK = re.compile(r"(?i)\.ipynb(\.txt|\.json)?$")  # a browser may add those endings
 
 SavedCell = dict[str, Any]  # as in the file, which may hold anything
@@ -78,7 +78,7 @@ class HandIn:
     def shows_a_pass(self, test: Cell) -> bool:
         """Did that test pass for the student, going by the outputs that were saved?"""
         copies = [cell for cell in self._saved if _id_of(cell) == test.id]
-        if "check(" not in test.released:
+        if not re.search(r"(ttt|question)\.check\(", test.released):  # which would give a tick
             ran = [
                 cell for cell in copies if cell.get("execution_count") and cell["source"].strip()
             ]
@@ -251,11 +251,11 @@ def _is_prose(cell: Cell) -> bool:
     if cell.kind != "code":
         return True
     try:
-        tree = ast.parse(re.sub(r"(?m)^\s*[%!].*", "", cell.source))
+        tree = ast.parse(re.sub(r"(?m)^[ \t]*[%!].*", "", cell.source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return True
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
     assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    has_words = bool(re.search(r"""#.*\w|["'].*\w +\w""", cell.source))
+    has_words = bool(re.search(r"""#.{0,99}\w|["'].{0,99}\w +\w""", cell.source))
     return has_words and used <= {"print", *assigned} and "STUDENT" not in assigned
