@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from types import ModuleType
 
 from ttt.agents.networks.loading import SHIPPED, load_network
 from ttt.core.state import Agent, O, State, X, opponent
@@ -224,25 +225,29 @@ def _tournament(args: argparse.Namespace) -> int:
     return 0
 
 
-def _course(args: argparse.Namespace) -> int:
-    from ttt_classroom.grading import commands
+def _grading() -> ModuleType:
+    try:
+        from ttt_classroom.grading import commands
+    except ModuleNotFoundError as error:
+        raise OSError(
+            f'this needs {error.name}. In the repository: pip install ".[teach]"'
+        ) from None
+    return commands
 
-    return commands.create(args.folder, args.url)
+
+def _course(args: argparse.Namespace) -> int:
+    return _grading().create(args.folder, args.url)
 
 
 def _collect(args: argparse.Namespace) -> int:
-    from ttt_classroom.grading import commands
-
-    return commands.collect(
+    return _grading().collect(
         args.folder, args.sheet, args.download, args.gradebook, args.column, args.due
     )
 
 
 def _grade(args: argparse.Namespace) -> int:
-    from ttt_classroom.grading import commands
-
     with _stopping_cleanly():
-        return commands.grade(args.folder, confines=not args.unconfined)
+        return _grading().grade(args.folder, confines=not args.unconfined)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -51,6 +51,12 @@ def test_importing_is_silent_and_light(tmp_path):
     assert python("-c", code, cwd=tmp_path) == ""
 
 
+def test_marking_without_nbgrader_says_what_to_install(tmp_path):
+    code = "import sys; sys.modules['nbgrader'] = None\n"
+    code += "from ttt.__main__ import main; assert main(['course', 'course']) == 2"
+    assert 'pip install ".[teach]"' in python("-c", code, cwd=tmp_path)
+
+
 @pytest.fixture
 def source(tmp_path):
     folder = tmp_path / "the source"
