@@ -11,6 +11,13 @@ from ttt_classroom.wheel import WHEEL
 COLAB = "https://colab.research.google.com"
 PAGES_BRANCH = "gh-pages"  # the workflow pushes the site there
 
+INSTALL = """\
+# Run this first. It installs the course's library if that is missing, as it is on Colab.
+from importlib.util import find_spec
+
+if find_spec("ttt") is None:
+    %pip install -q {requirement}"""
+
 GITHUB = re.compile(
     r"(?:https?://|ssh://)?(?:git@|www\.)?github\.com[:/]([\w-]+)/([\w.-]+?)(?:\.git)?",
     re.IGNORECASE | re.ASCII,
@@ -59,6 +66,10 @@ class Repository:
     def requirement(self) -> str:
         """What to give pip."""
         return f"{self.url}{WHEEL}" if self.is_a_site else f"git+{self.url}"
+
+    @property
+    def install_cell(self) -> str:
+        return INSTALL.format(requirement=self.requirement)
 
     def lesson_link(self, name: str) -> str:
         if self.is_a_site:

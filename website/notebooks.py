@@ -19,13 +19,6 @@ FOLDED = {"setup": "the setup", "claims": "the checks of the text", "figure": "t
 LIVE_BOARD = "Run this cell to play"  # in the picture that stands in for one
 LISTING = '<div class="highlight">'  # in what `views.source` gives
 
-INSTALL = """\
-# Run this first. It installs the course's library if that is missing, as it is on Colab.
-from importlib.util import find_spec
-
-if find_spec("ttt") is None:
-    %pip install -q git+{url}"""
-
 LINK = re.compile(r"\]\((?![a-z]+:|#)([^)#]+)\.(?:ipynb|md)(#[^)]*)?\)")
 
 
@@ -49,7 +42,7 @@ def as_download(notebook: NotebookNode, path: str, repository: Repository) -> No
         if cell.cell_type == "markdown" and repository.site:  # its neighbours do not come with it
             folder = urljoin(repository.site, str(PurePosixPath(path).parent) + "/")
             cell.source = _linked_to_pages(cell.source, folder)
-    download.cells.insert(0, new_code_cell(INSTALL.format(url=repository.url), id="install"))
+    download.cells.insert(0, new_code_cell(repository.install_cell, id="install"))
     return download
 
 

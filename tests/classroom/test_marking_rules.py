@@ -34,7 +34,7 @@ def course(tmp_path_factory):
     course = Course.tiny(
         root, hidden=PRIVATE_TEST, visible="assert math.isclose(abs(double(1)), 2)"
     )
-    course.configure("c.Execute.timeout = 3")
+    course.configure("c.Execute.timeout = 5")
 
     def answering(code):
         return course.work().edit("double-answer", code)

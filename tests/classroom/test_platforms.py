@@ -14,7 +14,7 @@ from tests.classroom.courses import RIGHT, TINY, Course
 from tests.classroom.test_entries import write, zipped
 from ttt.__main__ import main
 from ttt_classroom.platforms import downloads
-from ttt_classroom.platforms.gradebooks import Gradebook
+from ttt_classroom.platforms.gradebooks import MarksFile
 from ttt_classroom.repository import Repository
 
 NAMES = {11: "Sam Lee", 12: "Sam Lee", 13: "Zoë Müller", 14: "Late Comer", 15: "Never Came"}
@@ -202,19 +202,19 @@ def test_canvas_does_not_flag_its_names_as_utf_8(tmp_path):
 
 
 def test_an_unclear_column_is_asked_for():
-    gradebook = Gradebook(Canvas().gradebook(dict.fromkeys(NAMES, "")), "Canvas")
+    gradebook = MarksFile(Canvas().gradebook(dict.fromkeys(NAMES, "")), "Canvas")
     with pytest.raises(ValueError, match=r"--column.*\n  Quiz \(7\)\n  Tiny \(8\)$"):
         gradebook.choose(None, ["04_minimax"])
     assert {gradebook.choose(each, ()).place for each in ("quiz", "7", "Quiz (7)")} == {4}
 
     only = "Student,ID,Section,Quiz (7)\nPoints Possible,,,5\nA,1,B,{}\n"
-    assert Gradebook(only.format("").encode(), "Canvas").choose(None, ["04_minimax"]).place == 3
+    assert MarksFile(only.format("").encode(), "Canvas").choose(None, ["04_minimax"]).place == 3
     with pytest.raises(ValueError, match="--column"):  # those marks may be another assignment's
-        Gradebook(only.format("4").encode(), "Canvas").choose(None, ["04_minimax"])
+        MarksFile(only.format("4").encode(), "Canvas").choose(None, ["04_minimax"])
 
 
 def filled(data, platform, shares):
-    gradebook = Gradebook(data, platform)
+    gradebook = MarksFile(data, platform)
     return gradebook.fill(gradebook.choose(None, ["tiny"]), shares)
 
 

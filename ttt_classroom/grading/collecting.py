@@ -12,7 +12,7 @@ from ttt_classroom.grading.course import Course, remove
 from ttt_classroom.grading.receipts import Collection, Receipt
 from ttt_classroom.platforms import gradebooks
 from ttt_classroom.platforms.downloads import BLACKBOARD, LATE, MOODLE, Delivery, Download
-from ttt_classroom.platforms.gradebooks import Gradebook
+from ttt_classroom.platforms.gradebooks import MarksFile
 from ttt_classroom.submissions import Files, digest, read_folder, read_submission, write_submission
 
 NEW, CHANGED, SAME = "new", "changed", "unchanged"
@@ -24,7 +24,7 @@ def choose_gradebook(
     """Check it against the download. It is kept when the collection is saved."""
     try:
         data = files.read(path, gradebooks.MEGABYTES)
-        gradebook = Gradebook(data, download.platform)
+        gradebook = MarksFile(data, download.platform)
         headings = [each.heading for each in gradebook.columns]
         column = column or (collection.column if collection.column in headings else None)
         titles = {collection.sheet, *(each.title for each in download.deliveries if each.title)}
@@ -46,7 +46,7 @@ def collect(
     course: Course, collection: Collection, download: Download, due: datetime | None
 ) -> Iterator[tuple[Delivery, str]]:
     """Each student's work, and `NEW`, `CHANGED`, `SAME`, or why it was not taken."""
-    gradebook = collection.gradebook and Gradebook(collection.gradebook, download.platform)
+    gradebook = collection.gradebook and MarksFile(collection.gradebook, download.platform)
     if due:
         collection.due = int(f"{due:%Y%m%d%H%M%S}")
     for delivery in download.deliveries:

@@ -14,14 +14,6 @@ NEEDS_THE_README = "see 'Start' in the course's README"  # in the cell that impo
 LESSON_LINK = re.compile(r"\[([^\]]*)\]\(\.\./(\w+)\.ipynb\)")
 CHECKSUM = "ttt_checksum"  # in the metadata of a cell to which nbgrader gives none
 
-FROM_AN_ADDRESS = """\
-# This installs the course's library if it is missing, as it is on Colab.
-from importlib.util import find_spec
-
-if find_spec("ttt") is None:
-    %pip install -q {requirement}
-import ttt"""
-
 FROM_THE_WHEEL = f"""\
 # This installs the course's library if it is missing, as it is on Colab. It then needs the file
 # {WHEEL}, which was handed out with the sheets. Put that beside this notebook
@@ -50,10 +42,7 @@ def standing_alone(notebook: NotebookNode, address: str) -> NotebookNode:
         if cell.cell_type == "markdown":
             cell.source = LESSON_LINK.sub(linked, cell.source)
         elif NEEDS_THE_README in cell.source:
-            requirement = repository and repository.requirement
-            cell.source = (
-                FROM_AN_ADDRESS.format(requirement=requirement) if repository else FROM_THE_WHEEL
-            )
+            cell.source = f"{repository.install_cell}\nimport ttt" if repository else FROM_THE_WHEEL
         if not cell.metadata.get("nbgrader", {}).get("grade_id"):
             cell.metadata[CHECKSUM] = digest(cell.source.strip())
         elif "checksum" in cell.metadata.get(

@@ -11,7 +11,7 @@ from ttt_classroom.grading.marks import Mark
 from ttt_classroom.grading.pages import feedback_page
 from ttt_classroom.grading.receipts import Collection
 from ttt_classroom.platforms.downloads import BLACKBOARD, CANVAS
-from ttt_classroom.platforms.gradebooks import Gradebook
+from ttt_classroom.platforms.gradebooks import MarksFile
 
 
 def write_uploads(course: Course, marks: list[Mark]) -> None:
@@ -33,7 +33,7 @@ def _filled_in(collection: Collection, marks: list[Mark]) -> bytes:
         for id, mark in by_id.items()
         if mark.work
     }
-    gradebook = Gradebook(collection.gradebook, collection.platform)
+    gradebook = MarksFile(collection.gradebook, collection.platform)
     filled = gradebook.fill(gradebook.choose(collection.column, ()), shares)
     for id, note in filled.notes.items():
         by_id[id].upload_notes.append(note)

@@ -41,7 +41,7 @@ class Filled:
     notes: dict[str, str]  # by student, where a mark was not put in, or has replaced another
 
 
-class Gradebook:
+class MarksFile:
     """It raises ValueError unless the file is that platform's."""
 
     def __init__(self, data: bytes, platform: str) -> None:
