@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -131,6 +133,12 @@ def test_a_student_keeps_the_question_that_they_were_given(key):
 
 
 def test_an_exercise_of_ones_own():
+    """In another process, since an exercise cannot be removed again."""
+    code = f"from {__name__} import add_an_exercise; add_an_exercise()"
+    subprocess.run([sys.executable, "-c", code], cwd=RELEASE.parents[2], check=True)
+
+
+def add_an_exercise():
     @ttt.exercise(
         lambda rng: [1, 2, rng.randint(3, 9)],
         mistakes={"it doubles": lambda n: 2 * n},
