@@ -168,7 +168,9 @@ class Child:
 
     def memory(self) -> int:
         """In bytes. On Linux, a page that is shared with other children counts only in part."""
-        sizes = self._measure(psutil.Process.memory_full_info if CAN_FORK else _memory)
+        sizes = self._measure(
+            lambda each: each.memory_full_info() if CAN_FORK else each.memory_info()
+        )
         return sum(getattr(size, "pss", size.rss) for size in sizes)
 
     def _measure(self, measure: Callable[[psutil.Process], Result]) -> list[Result]:
@@ -206,7 +208,7 @@ class Child:
                 self._python.send_signal(signal.SIGINT)
 
     def _survey(self, wait: _Wait, _: float) -> None:
-        usage = self._measure(lambda each: (_memory(each).rss, sum(each.cpu_times()[:2])))
+        usage = self._measure(lambda each: (each.memory_info().rss, sum(each.cpu_times()[:2])))
         used = sum(seconds for _, seconds in usage)
         wait.processor_at_start = min(wait.processor_at_start, used)
         if sum(size for size, _ in usage) > self.most_bytes:
@@ -280,7 +282,10 @@ class Supervisor:
         most_bytes: float = math.inf,
         is_trusted: bool = False,
     ) -> Child:
-        """Run `serve`, which must be a function of a module, in a new process."""
+        """Run `serve`, which must be a function of a module, in a new process.
+
+        If this supervisor `confines`, the child is confined unless it `is_trusted`.
+        """
         child = Child(self, most_bytes, self.confines and not is_trusted)
         self._children.add(child)
         try:
@@ -410,10 +415,6 @@ class Supervisor:
 def cores() -> int:
     """How many processes can run at once."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _memory(process: psutil.Process) -> Any:
-    return process.memory_info()
 
 
 def _is_overfull(folder: Path) -> bool:

@@ -13,7 +13,7 @@ from ttt_classroom.grading.receipts import Collection, Receipt
 from ttt_classroom.platforms import gradebooks
 from ttt_classroom.platforms.downloads import BLACKBOARD, LATE, MOODLE, Delivery, Download
 from ttt_classroom.platforms.gradebooks import MarksFile
-from ttt_classroom.submissions import Files, digest, read_folder, read_submission, write_submission
+from ttt_classroom.submissions import digest, read_folder, read_submission, write_submission
 
 NEW, CHANGED, SAME = "new", "changed", "unchanged"
 
@@ -75,7 +75,7 @@ def _file(course: Course, collection: Collection, delivery: Delivery) -> str:
     outcome = CHANGED if folder.exists() else NEW
     if outcome == CHANGED:
         to_take = f"To take it, delete {folder.relative_to(course.root)}, and collect again"
-        if versions[-1:] == [version] or _holds(folder, work):
+        if versions[-1:] == [version] or read_folder(folder, unzips=False) == work:
             outcome = SAME  # and any repair that the instructor has made to it stays
         elif not known:
             raise ValueError(f"other work of theirs was filed by hand. {to_take}")
@@ -98,10 +98,6 @@ def _file(course: Course, collection: Collection, delivery: Delivery) -> str:
             _set_aside(course, course.submitted / other / collection.sheet)  # now it has a name
             del collection.receipts[other]
     return outcome
-
-
-def _holds(folder: Path, work: Files) -> bool:
-    return read_folder(folder, unzips=False) == work
 
 
 def _set_aside(course: Course, folder: Path) -> None:

@@ -91,9 +91,8 @@ class Player:
         """A seed starts a new game. Only in a trial does compiling not count."""
         child, moves = self._child, list(state.moves())
         assert child is not None
-        position = (pickle.dumps if is_built_in(state) else dumps)(
-            (state, moves)
-        )  # which is faster
+        pack = pickle.dumps if is_built_in(state) else dumps  # plain pickle is the faster
+        position = pack((state, moves))
 
         def read(reply: tuple[int, str, float, list[str]]) -> Reply:
             place, trouble, seconds, used = reply
