@@ -34,13 +34,8 @@ JUPYTER_SETTINGS = {
 }
 
 
-def obstacle(version: tuple[int, int], platform: str, processor: str) -> str | None:
+def obstacle(version: tuple[int, int], platform: str) -> str | None:
     """Why the course cannot be installed with this Python, if that is known beforehand."""
-    if platform.startswith("macosx") and processor == "x86_64":
-        return (
-            "This Python is for Intel Macs, and Numba, which the course needs, is not made for "
-            "them. If your Mac has an Apple chip, install Python from python.org and try again."
-        )
     oldest = (3, 12) if platform == "win-arm64" else (3, 11)
     if version < oldest:
         return (
@@ -63,8 +58,7 @@ def install(requirements: str) -> None:
     if any(path.exists() and path.read_bytes() == wanted for path in enough):
         return
 
-    processor = "" if IS_WINDOWS else os.uname().machine
-    problem = obstacle(sys.version_info[:2], sysconfig.get_platform(), processor)
+    problem = obstacle(sys.version_info[:2], sysconfig.get_platform())
     if problem:
         sys.exit(f"{problem}\n{USE_COLAB}")
 

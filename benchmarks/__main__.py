@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from benchmarks import classroom, course, engine, special, speed, strength, waiting
+from benchmarks import classroom, course, engine, review, special, speed, strength, waiting
 
 ROOT = Path(__file__).parent.parent
 TABLES = {
@@ -22,6 +22,7 @@ TABLES = {
     "marking": classroom.marking,
     "platform": classroom.platform,
     "beside-release": classroom.beside_the_release,  # only printed
+    "review": review.errors,
     "tictactoe": strength.tictactoe,
     "selfplay-seeds": course.self_play_seeds,
     "phased": strength.phased,

@@ -2,15 +2,15 @@
 
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from unittest import mock
 
 import ttt
 from benchmarks.peers import Zebra, zebra_program
 from benchmarks.speed import ffo_endgames
 from benchmarks.strength import HEAD, OTHELLO, SEED, scored
 from benchmarks.timing import seconds
-from ttt.agents.base import deadline_in
-from ttt.agents.solver import engine_twin
-from ttt.compiled.settings import EngineSettings, Techniques
+from ttt.compiled import passes
+from ttt.compiled.table import new_table
 
 OPENING = 6
 NOT_RUN = "not run: set ZEBRA"
@@ -103,28 +103,29 @@ def zebra_times():
 THINKING = 0.01  # seconds a move, in the matches between versions of the engine
 
 
-def engine_with(techniques):
-    def agent(state):
-        settings = EngineSettings(deadline_in(THINKING), 60, techniques=techniques)
-        [move] = engine_twin(state).engine(settings).values
-        return move
-
-    return agent
+# Each technique is taken away from outside, so that the engine itself has no switch to test.
+WITHOUT = {
+    "table": {"new_table": lambda positions: new_table(1)},
+    "selective cuts": {"PROBCUT_SIGMAS": ()},
+}
 
 
 def against_itself(games, seed, missing):
-    if missing:
-        rival = engine_with(Techniques(**{missing: False}))
-    else:
+    ours = ttt.Engine(THINKING)
+
+    def rival(state):
+        with mock.patch.multiple(passes, **WITHOUT[missing]):
+            return ours(state)
+
+    if not missing:
         network = ttt.load_network("othello-selfplay")
         rival = ttt.AlphaBeta(heuristic=network.value, seconds=THINKING)
-    ours = engine_with(Techniques())
     return ttt.match(OTHELLO, solving_from_12(ours), solving_from_12(rival), games, OPENING, seed)
 
 
 def techniques():
     yield "the engine, against", *HEAD[1:]
-    for missing in Techniques._fields:
-        name = f"itself with no {missing.replace('_', ' ')}"
+    for missing in WITHOUT:
+        name = f"itself with no {missing}"
         yield scored(name, *in_two_halves(against_itself, 300, missing))
     yield scored("`AlphaBeta` with the same network", *in_two_halves(against_itself, 100, None))

@@ -4,7 +4,7 @@ import random
 import time
 
 import ttt
-from ttt.formats.scores import with_interval
+from ttt.formats.moves import with_interval
 
 BUDGET = 0.25  # seconds for the slowest move, which leaves room for a machine a few times slower
 RESULTS = {1: "win", 0: "draw", -1: "loss"}

@@ -1,6 +1,5 @@
 """Our speed beside the peers', in the same run. Each function yields a table's rows."""
 
-import math
 import os
 import random
 import time
@@ -11,8 +10,9 @@ from pathlib import Path
 import ttt
 from benchmarks import peers
 from benchmarks.timing import medians
-from ttt.agents.solver import engine_twin
-from ttt.compiled.settings import EngineSettings
+from ttt.agents.backend import backend
+from ttt.agents.budgets import Budget
+from ttt.games.tictactoe import lines
 
 SMALL, OPEN, OTHELLO = ttt.TicTacToe(), ttt.TicTacToe(7, 4), ttt.Othello()
 
@@ -71,8 +71,7 @@ def beside_peers():
         yield row(f"MCTS simulations, {label}", ours, others)
 
     others = {"OpenSpiel": (1, peers.spiel_alphabeta()), "easyAI": (1, peers.easyai_negamax())}
-    to_the_end = EngineSettings(math.inf, SMALL.empty_count, exact_only=True)
-    ours = 1, lambda: engine_twin(SMALL).engine(to_the_end)  # `ttt.solve` would remember it
+    ours = 1, lambda: backend(SMALL, lines).solve(SMALL, Budget())  # `ttt.solve` would remember it
     yield row("solving 3×3 from nothing", ours, others)
     state, agent, bare = (
         ttt.Isolation().play("c3").play("e4"),

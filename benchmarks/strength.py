@@ -9,7 +9,7 @@ import ttt
 from benchmarks.peers import GRhino
 from tests.helpers import exact_chances
 from ttt import heuristics
-from ttt.formats.scores import with_interval
+from ttt.formats.moves import with_interval
 
 OTHELLO, SEED = ttt.Othello(), 7002
 HEAD = "match", "games", "won, drawn, lost", "score (95% interval)"

@@ -166,3 +166,24 @@ class Generated(ttt.State):
 
     def play(self, move):
         return replace(self, level=self.level + 1, number=self.draw(f"to {move}", 6))
+
+
+@dataclass(frozen=True)
+class SixRollsAgain(ttt.State):
+    """Stop for a draw, or roll: 1 or 2 loses, 3 to 5 wins, and a 6 is rolled again."""
+
+    player: int = ttt.X
+    winner: int | None = None
+
+    def chances(self):
+        return dict.fromkeys(range(1, 7), 1 / 6)
+
+    def moves(self):
+        if self.over:
+            return []
+        return list(self.chances()) if self.player == ttt.CHANCE else ["stop", "roll"]
+
+    def play(self, move):
+        if move in ("roll", 6):
+            return SixRollsAgain(ttt.CHANCE)
+        return SixRollsAgain(ttt.O, ttt.DRAW if move == "stop" else ttt.O if move <= 2 else ttt.X)

@@ -43,7 +43,7 @@ SIMPLE_STATEMENTS = ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break
 def replacements(node):
     """What may stand in a node's place: another sign, comparison or bound, or nothing at all."""
 
-    def but(**fields):
+    def replace_fields(**fields):
         changed = copy.copy(node)
         vars(changed).update(fields)
         return changed
@@ -52,19 +52,19 @@ def replacements(node):
         case ast.UnaryOp(ast.USub() | ast.Not(), operand):
             yield operand
         case ast.BinOp(op=op) | ast.AugAssign(op=op) if type(op) in OPERATORS:
-            yield but(op=OPERATORS[type(op)]())
+            yield replace_fields(op=OPERATORS[type(op)]())
         case ast.BoolOp(op):
-            yield but(op=ast.Or() if isinstance(op, ast.And) else ast.And())
+            yield replace_fields(op=ast.Or() if isinstance(op, ast.And) else ast.And())
         case ast.Compare(ops=ops):
             for place, op in enumerate(ops):
                 for other in COMPARISONS[type(op)]:
-                    yield but(ops=[*ops[:place], other(), *ops[place + 1 :]])
+                    yield replace_fields(ops=[*ops[:place], other(), *ops[place + 1 :]])
         case ast.Constant(bool(truth)):
             yield ast.Constant(not truth)
         case ast.Constant(int(number) | float(number)):
             yield from (ast.Constant(number + 1), ast.Constant(number - 1))
         case ast.Name("max" | "min" as word):
-            yield but(id="min" if word == "max" else "max")
+            yield replace_fields(id="min" if word == "max" else "max")
     if isinstance(node, SIMPLE_STATEMENTS):
         yield ast.Pass()
 

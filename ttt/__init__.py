@@ -3,33 +3,32 @@
 To read the algorithms themselves, start in `ttt/core`.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ttt import heuristics, views
-from ttt.agents.engine import Engine
-from ttt.agents.expectimax import Expectimax
-from ttt.agents.mcts import MCTS
-from ttt.agents.minimax import AlphaBeta, Minimax
-from ttt.agents.monte_carlo import MonteCarlo
-from ttt.agents.networks.loading import load_network
-from ttt.agents.networks.network import Network
-from ttt.agents.simple import Greedy, Random
-from ttt.agents.solver import Perfect, solve
-from ttt.agents.special import Special
+from ttt.agents.network import Network, load_network
+from ttt.agents.sampling import MCTS, MonteCarlo, Random
+from ttt.agents.search import (
+    AlphaBeta,
+    Engine,
+    Expectimax,
+    Greedy,
+    Minimax,
+    Perfect,
+    Special,
+    solve,
+)
 from ttt.arena.audits import audit
-from ttt.arena.matches import match, tournament
-from ttt.arena.reviewing.reviews import review
-from ttt.arena.simulation import simulate
+from ttt.arena.matches import match, simulate, tournament
+from ttt.arena.review import review
 from ttt.core.intervals import interval
 from ttt.core.state import CHANCE, DRAW, PASS, O, State, X
 from ttt.games.declaration import Declaration
 from ttt.games.isolation import Isolation
-from ttt.games.othello import Othello
-from ttt.games.reading import read_games
-from ttt.games.replaying import replay
+from ttt.games.othello.game import Othello
+from ttt.games.reading import read_games, replay
 from ttt.games.tictactoe import TicTacToe
-from ttt.interrupts import uninterrupted
+from ttt.imports import late_import
 from ttt.learning.selfplay import self_play
 from ttt.learning.supervised import train
 from ttt.playing import play
@@ -50,8 +49,7 @@ else:
         """The names that belong to the classroom load it when they are first used."""
         if name not in __all__:
             raise AttributeError(f"module 'ttt' has no attribute {name!r}")
-        with uninterrupted():
-            return getattr(import_module("ttt_classroom"), name)
+        return getattr(late_import("ttt_classroom"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -3,6 +3,8 @@
 import math
 from numbers import Integral, Real
 
+from ttt.imports import optional_import
+
 
 def whole(name: str, value: object, low: int, high: float = math.inf) -> int:
     """`value` as an int, provided that it is a whole number from `low` to `high`."""
@@ -34,3 +36,12 @@ def time_limit(seconds: object) -> float:
     if limit <= 0:
         raise ValueError(f"seconds must be above 0, not {seconds!r}")
     return limit
+
+
+def require_memory(games: int, bytes_each: int) -> None:
+    """Refuse a count of games that would take over half of the free memory."""
+    psutil = optional_import("psutil")
+    free = psutil.virtual_memory().available if psutil else 2 * 10**9
+    room = free // 2 // bytes_each
+    if games > room:
+        raise ValueError(f"{games:,} games would not fit in memory; there is room for {room:,}")

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from ttt.imports import late_import
+
 FilePath = str | os.PathLike[str]
 
 
@@ -26,3 +28,12 @@ def write(path: FilePath, data: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def as_text(data: bytes) -> str:
+    """Decode a file as editors, spreadsheets and PGN's own standard save them."""
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    best = late_import("charset_normalizer").from_bytes(data, cp_isolation=encodings).best()
+    if best is None:
+        raise ValueError("it is not text in UTF-8, UTF-16 or Latin-1; save it as one of those")
+    return str(best)

@@ -1,17 +1,20 @@
 """Signs of life during a wait: a bar for a long run, and a notice for a pause."""
 
 import sys
-import warnings
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
-from ttt.interrupts import uninterrupted
+from tqdm import tqdm
 
-if TYPE_CHECKING:
-    from tqdm import tqdm
+from ttt.imports import late_import
 
 Item = TypeVar("Item")
+BAR = "{percentage:3.0f}% |{bar:25}| {n:,} of {total:,} {unit}, {remaining} to go{postfix}"
+NOTHING = {"text/plain": "", "text/html": ""}
+
+tqdm.set_lock(threading.RLock())  # its own lock imports multiprocessing, which a browser lacks
 
 
 def progress(total: int, unit: str, initial: int = 0, delay: float = 1) -> "tqdm[NoReturn]":
@@ -20,22 +23,10 @@ def progress(total: int, unit: str, initial: int = 0, delay: float = 1) -> "tqdm
     Without a notebook or a terminal it stays silent. In a notebook nothing reaches stderr, which
     would cost a student the marks for a graded cell.
     """
-    with uninterrupted(), warnings.catch_warnings(action="ignore"):  # the first bar imports more
-        from tqdm import tqdm
-
-        settings: dict[str, Any] = {"total": total, "initial": initial, "unit": unit}
-        if not is_in_a_notebook():
-            return tqdm(**settings, delay=delay, leave=False, disable=None)
-        return tqdm(
-            **settings,
-            delay=delay,
-            leave=False,
-            file=_NotebookLine(),
-            mininterval=0.3,
-            ascii=" █",
-            bar_format="{percentage:3.0f}% |{bar:25}| {n:,} of {total:,} {unit}, {remaining} to go"
-            "{postfix}",
-        )
+    settings: dict[str, Any] = {"disable": None}
+    if is_in_a_notebook():
+        settings = {"file": _NotebookLine(), "mininterval": 0.3, "ascii": " █", "bar_format": BAR}
+    return tqdm(total=total, initial=initial, unit=unit, delay=delay, leave=False, **settings)
 
 
 def with_progress(items: Iterable[Item], unit: str = "steps") -> Iterator[Item]:
@@ -47,32 +38,16 @@ def with_progress(items: Iterable[Item], unit: str = "steps") -> Iterator[Item]:
             bar.update()
 
 
-class Notice:
-    """A line under a notebook's cell that explains a wait. Anywhere else it is silent."""
-
-    def __init__(self, words: str) -> None:
-        self._words = words
-        self._line: _NotebookLine | None = None
-
-    def show(self) -> None:
-        if self._line is None and is_in_a_notebook():
-            self._line = _NotebookLine()
-            self._line.write(self._words)
-
-    def remove(self) -> None:
-        if self._line is not None:
-            self._line.write(" ")
-            self._line = None
-
-
 @contextmanager
 def notice(words: str) -> Iterator[None]:
-    shown = Notice(words)
-    shown.show()
+    """Explain a wait, in a line under a notebook's cell. Anywhere else it is silent."""
+    line = _NotebookLine()
+    if is_in_a_notebook():
+        line.write(words)
     try:
         yield
     finally:
-        shown.remove()
+        line.write(" ")
 
 
 def is_in_a_notebook() -> bool:
@@ -90,18 +65,13 @@ class _NotebookLine:
         self._output: Any = None  # IPython's handle on it
 
     def write(self, text: str) -> None:
-        from IPython.display import display
-
-        line = text.strip(
-            "\r\n\x1b[A"
-        ).rstrip()  # tqdm also sends codes to move a terminal's cursor
+        line = text.strip("\r\n\x1b[A").rstrip()  # less tqdm's codes for a terminal's cursor
         if line and self._output is None:
-            self._output = display({"text/plain": line}, raw=True, display_id=True)
+            self._output = late_import("IPython.display").display(
+                {"text/plain": line}, raw=True, display_id=True
+            )
         elif self._output is not None and (line or " " in text):  # it rubs a bar out with spaces
             self._output.update({"text/plain": line} if line else NOTHING, raw=True)
 
     def flush(self) -> None:
         pass
-
-
-NOTHING = {"text/plain": "", "text/html": ""}

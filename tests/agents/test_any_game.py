@@ -1,6 +1,7 @@
 """Every general agent, on games with extra turns, with dice, and with no end."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 import ttt
 from tests.core.trees import expected_result, true_scores
 from tests.helpers import reachable
-from tests.own_games import Generated, Mancala, Nim, Pig
+from tests.own_games import Generated, Mancala, Nim, Pig, SixRollsAgain
 from ttt.agents.base import best_moves
 
 EXACT = [
@@ -146,6 +147,27 @@ def test_an_unlimited_search_says_that_positions_repeat(call):
         call(Circle())
 
 
+@pytest.mark.parametrize("depth", [1, 2, None])
+def test_a_six_may_roll_again(depth):
+    assert ttt.Expectimax(depth).scores(SixRollsAgain()) == pytest.approx({"stop": 0, "roll": 0.2})
+
+
+def test_an_agent_has_a_short_name_whatever_it_holds():
+    def guided(weights, state):
+        return state.moves()[0]
+
+    @dataclass
+    class Learner:
+        weights: list
+
+        def __call__(self, state):
+            return state.moves()[0]
+
+    weights = np.zeros((30, 30))
+    result = ttt.match(Nim(), partial(guided, weights), Learner(weights.tolist()), games=2)
+    assert result.names == ("guided", "Learner")
+
+
 def test_a_limit_lets_such_a_game_be_searched():
     for agent in ttt.AlphaBeta(40), ttt.AlphaBeta(nodes=10**6), ttt.Expectimax(40), ttt.MCTS(99):
         assert agent(Circle()) == "on"
@@ -204,6 +226,39 @@ class Mutating(Nim):
         return Mutating(self.heaps, 3 - self.player)
 
 
+class ChangesItself(ttt.State):
+    """It is no dataclass, and only its last move changes it."""
+
+    def __init__(self, left=4, turn=ttt.X):
+        self._left, self._turn = left, turn
+
+    player = property(lambda self: self._turn)
+    winner = property(lambda self: None if self._left else 3 - self._turn)
+
+    def moves(self):
+        return [1] * bool(self._left)
+
+    def play(self, move):
+        if self._left > 1:
+            return ChangesItself(self._left - 1, 3 - self._turn)
+        self._left, self._turn = 0, 3 - self._turn
+        return self
+
+
+class Stakes(Nim):
+    def utility(self, player):
+        return super().utility(player) * (10 if self.player == ttt.O else 1)
+
+
+class Misere(Nim):
+    def utility(self, player):
+        return -super().utility(player)
+
+
+class EndsEarly(Nim):
+    over = property(lambda self: sum(self.heaps) < 7)
+
+
 class Listy(Nim):
     def play(self, move):
         after = super().play(move)
@@ -216,8 +271,12 @@ class Listy(Nim):
         (SignedWinner((2, 2)), "a winner is ttt.X, ttt.O or ttt.DRAW, not -1"),
         (Forgetful(), "Forgetful.play must return the next state, but it returned None"),
         (Mutating([1, 2]), "Mutating.play changes the state that it is given"),
+        (ChangesItself(), "ChangesItself.play changes the state that it is given"),
+        (Stakes(), r"utility must be \+1, 0 or -1, for a win, a draw or a loss, not -?10"),
+        (Misere(), "Misere.utility must agree with `winner`"),
+        (EndsEarly((1, 6)), "EndsEarly.over must agree with `winner`"),
     ],
-    ids=["winner", "return", "mutation"],
+    ids=lambda each: type(each).__name__,
 )
 def test_a_slip_in_the_rules_is_named_and_never_becomes_a_wrong_answer(state, why):
     before = repr(state)

@@ -2,16 +2,19 @@
 
 import math
 import time
+from unittest import mock
 
 import pytest
 
 import ttt
 from tests.helpers import random_states
 from tests.own_games import Nim
-from ttt.agents.networks.margins import as_margin
-from ttt.agents.solver import engine_twin
-from ttt.compiled.settings import EngineSettings, Techniques
-from ttt.core.solver import SolverContext, exact_value
+from ttt.agents.backend import PlainBackend, engine_backend
+from ttt.agents.budgets import Budget
+from ttt.agents.margins import as_margin
+from ttt.compiled import passes
+from ttt.compiled.table import new_table
+from ttt.core import solver
 
 OTHELLO = ttt.Othello()
 
@@ -22,10 +25,11 @@ def with_free_squares(start, free, games=3):
 
 
 def textbook_value(state, player):
-    context = SolverContext()
-    if isinstance(state, ttt.Othello):
-        context = SolverContext(final_margin, best_score=state.size**2)
-    return exact_value(state, player, context)
+    score = final_margin if isinstance(state, ttt.Othello) else lambda end, side: end.utility(side)
+    if state.over:
+        return score(state, player)
+    value, _ = solver.solve(state, {}, score, best_score=state.widest_margin())
+    return value if player == state.player else -value
 
 
 def final_margin(state, player):
@@ -56,35 +60,41 @@ def test_at_the_end_of_a_game_its_values_are_exact(start, free):
         assert found.depth == free
 
 
-def values_with(state, depth, every_move=False, **techniques):
-    settings = EngineSettings(math.inf, depth, techniques=Techniques(**techniques))
-    return engine_twin(state).engine(settings, every_move)
+def values_with(state, depth, every_move=False, cuts=True):
+    with mock.patch.object(passes, "PROBCUT_SIGMAS", passes.PROBCUT_SIGMAS if cuts else ()):
+        return engine_backend(state).engine(state, depth, Budget(), every_move)
 
 
 def test_the_selective_passes_leave_no_trace_in_an_exact_answer():
     for state in with_free_squares(OTHELLO, 16, games=12):
-        with_cuts, without = (values_with(state, 16, selective_cuts=on) for on in (True, False))
+        with_cuts, without = (values_with(state, 16, cuts=on) for on in (True, False))
         assert with_cuts.depth == 16 and [*with_cuts.values.values()] == [*without.values.values()]
 
 
-@pytest.mark.parametrize("off", ["selective_cuts", "table", "move_ordering", "null_windows"])
-def test_without_its_cuts_it_finds_alpha_betas_values(off):
-    textbook = ttt.AlphaBeta(5, as_margin(ttt.load_network("othello-selfplay")).value)
+def test_without_its_cuts_it_finds_alpha_betas_values_and_so_does_its_stand_in():
+    margin = as_margin(ttt.load_network("othello-selfplay")).value
     for state in with_free_squares(OTHELLO, 44):
-        truth, techniques = textbook.scores(state), {"selective_cuts": False, off: False}
-        assert values_with(state, 5, True, **techniques).values == pytest.approx(truth, abs=1e-4)
-        [(move, value)] = values_with(state, 5, **techniques).values.items()
+        truth = ttt.AlphaBeta(5, margin).scores(state)
+        assert values_with(state, 5, True, cuts=False).values == pytest.approx(truth, abs=1e-4)
+        [(move, value)] = values_with(state, 5, cuts=False).values.items()
         assert value == pytest.approx(truth[move], abs=1e-4)
         assert truth[move] == pytest.approx(max(truth.values()), abs=1e-4)
 
+        stand_in = PlainBackend(margin).engine(state, 2, Budget(), every_move=True)
+        assert stand_in.values == pytest.approx(ttt.AlphaBeta(2, margin).scores(state), abs=1e-3)
 
-@pytest.mark.parametrize("off", Techniques._fields)
-def test_each_technique_saves_nodes(off):
+
+def test_each_technique_saves_nodes(monkeypatch):
     states = with_free_squares(OTHELLO, 40, games=6)
-    usual, without = (
-        sum(values_with(state, 8, **{off: on}).nodes for state in states) for on in (True, False)
-    )
-    assert usual < 0.9 * without
+
+    def nodes(cuts=True):
+        return sum(values_with(state, 8, cuts=cuts).nodes for state in states)
+
+    usual, without_cuts = nodes(), nodes(cuts=False)
+    textbook = ttt.AlphaBeta(8, ttt.load_network("othello-selfplay").value)
+    assert usual < 0.9 * without_cuts < 0.5 * sum(textbook.search(each).nodes for each in states)
+    monkeypatch.setattr(passes, "new_table", lambda rows: new_table(1))
+    assert usual < 0.9 * nodes()
 
 
 def test_it_beats_alpha_beta_with_the_same_network_and_fewer_nodes():
@@ -122,9 +132,11 @@ def test_it_passes_when_it_must():
     assert list(ttt.Engine(0.01).scores(stuck)) == [ttt.PASS]
 
 
+def test_it_plays_a_game_of_ones_own():
+    assert ttt.Engine().scores(Nim()) == ttt.Perfect().scores(Nim())
+
+
 def test_what_it_refuses():
-    with pytest.raises(ValueError, match=r"only the built-in games, not Nim; try ttt\.AlphaBeta"):
-        ttt.Engine()(Nim())
     with pytest.raises(ValueError, match="game is over"):
         ttt.Engine()(ttt.simulate(ttt.TicTacToe(), 1, seed=1)[0].states[-1])
     with pytest.raises(ValueError, match="seconds"):

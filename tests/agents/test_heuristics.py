@@ -71,7 +71,7 @@ def test_othello_features_follow_their_definitions(size):
 
 
 def test_a_stable_disc_never_turns():
-    from ttt.games.othello.features import stable_discs
+    from ttt.games.othello.bitboard import stable_discs
 
     found = 0
     for game in ttt.simulate(ttt.Othello(), 40, seed=1):

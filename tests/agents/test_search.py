@@ -121,10 +121,10 @@ def test_the_solver_agrees_with_enumeration(start):
 
 
 def test_othello_margins():
-    class Subclass(ttt.Othello):  # not compiled, as it might have changed the rules
+    class Subclass(ttt.Othello):  # it has no margins, as it might have changed the rules
         pass
 
-    assert ttt.solve(ttt.Othello(4))[0] == ttt.solve(Subclass(4))[0] == -10
+    assert ttt.solve(ttt.Othello(4))[0] == -10 and ttt.solve(Subclass(4))[0] == -1
     assert ttt.AlphaBeta(1, endgame=12).search(ttt.Othello(4)).value == -10
     assert set(ttt.AlphaBeta(1, endgame=12).scores(ttt.Othello(4)).values()) == {-10}
     with pytest.raises(TimeoutError):

@@ -4,6 +4,7 @@ import os
 import random
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import psutil
@@ -11,7 +12,7 @@ import pytest
 
 import ttt
 from tests.helpers import Row
-from ttt.arena.referee import Fixture
+from ttt.arena.referee import Fixture, ask
 
 START = ttt.Isolation(5)
 
@@ -141,7 +142,7 @@ def test_a_late_move_forfeits_even_if_it_comes_before_the_process_is_ended(monke
             return state.moves()[0]
 
         fixture = Fixture(START, ("slow", "random"), 2, 0, seed=1, seconds=1.0)
-        return fixture.play((slow, ttt.Random()), 0, watch=lambda seat: None)
+        return fixture.play((fixture.forfeit_on_error(0, partial(ask, slow)), ttt.Random()), 0)
 
     assert outcome(1.54).reason is None
     assert outcome(1.56) == (0, (), "took 1.56 s over a move, with a limit of 1 s")

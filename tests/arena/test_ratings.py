@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ttt.arena.ratings import elo_ratings, round_robin_interval
+from ttt.arena.results import elo_ratings, round_robin_interval
 from ttt.core.intervals import paired
 
 

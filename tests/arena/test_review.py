@@ -1,12 +1,15 @@
 import random
+from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pytest
 
 import ttt
 from tests.core.trees import expected_result, true_scores
-from tests.own_games import Generated, Mancala, Nim, Pig
-from ttt.arena.reviewing import reviews
+from tests.own_games import Generated, Mancala, Nim, Pig, SixRollsAgain
+from ttt.agents.budgets import Budget
+from ttt.arena.review import Reviewer
 
 
 @pytest.mark.parametrize(
@@ -47,8 +50,7 @@ def test_a_review_in_words_and_pictures():
 
 @pytest.fixture
 def no_solver(monkeypatch):
-    monkeypatch.setattr(reviews.Solver, "verdict", lambda self, state, seconds: None)
-    monkeypatch.setattr(reviews, "LONGEST_THOUGHT", 0.05)
+    monkeypatch.setattr(Reviewer, "_solve_from_the_end", lambda self, tick: len(self._game.moves))
 
 
 @pytest.mark.parametrize("agent", [None, ttt.AlphaBeta(4), ttt.MCTS(2000), ttt.Perfect()], ids=repr)
@@ -58,15 +60,76 @@ def test_estimates_find_a_plain_blunder_and_say_that_they_are_estimates(agent, n
     worst = report.mistakes[0]
     assert (worst.ply, worst.best, worst.exact, worst.line) == (5, (0, 3), False, ((0, 3),))
     assert report.values[-2:] == [1, 1] and max(map(abs, report.values[:-2])) < 1
-    assert report.exact == [False] * 7 + [True] and "(an estimate)" in str(report)
+    assert report.exact == [False] * 6 + [True] * 2 and "(an estimate)" in str(report)
 
 
-def test_a_game_whose_positions_repeat_is_estimated(monkeypatch):
-    monkeypatch.setattr(reviews, "LONGEST_THOUGHT", 0.02)
-    game = ttt.replay(Pig(scores=(13, 14)), "hold roll 1 roll 3")
-    report = ttt.review(game, ttt.Expectimax(6))
+@pytest.mark.parametrize("agent", [None, ttt.Expectimax(6)], ids=repr)
+def test_a_game_whose_positions_repeat_is_estimated(agent):
+    report = ttt.review(ttt.replay(Pig(scores=(13, 14)), "hold roll 1 roll 3"), agent)
     assert [mistake.ply for mistake in report.mistakes] == [0] and report.values[2] < -0.5
-    assert len(ttt.review(game).values) == 6
+
+
+@dataclass(frozen=True)
+class PigToHold(Pig):
+    """Here a player has to hold in order to win."""
+
+    @property
+    def winner(self):
+        return next((side for side in (ttt.X, ttt.O) if self.scores[side - 1] >= self.goal), None)
+
+    def play(self, move):
+        return PigToHold(**vars(super().play(move)))
+
+
+def test_a_refused_win_in_one_is_a_mistake_even_if_the_gamble_came_off():
+    [mistake] = ttt.review(ttt.replay(PigToHold((10, 0), total=6), "roll 4 hold")).mistakes
+    assert (mistake.ply, mistake.best, mistake.before) == (0, "hold", 1) and mistake.loss < 0.2
+
+
+def test_a_value_between_two_rolls_is_their_exact_mean():
+    report = ttt.review(ttt.replay(SixRollsAgain(), "roll 6 6 3"))
+    assert report.values == pytest.approx([0.2] * 4 + [1]) and all(report.exact)
+
+
+def test_a_move_that_is_proved_to_win_is_never_blamed(monkeypatch):
+    class Contrary:
+        def scores(self, state):
+            return {move: -score for move, score in ttt.Perfect().scores(state).items()}
+
+        __call__ = ttt.Random()
+
+    def from_the_second_ply(self, tick):
+        return all(self._solve(state, Budget()) for state in self._game.states[1:-1])
+
+    monkeypatch.setattr(Reviewer, "_solve_from_the_end", from_the_second_ply)
+    report = ttt.review(ttt.simulate(Nim(), 1, ttt.Perfect(), ttt.Perfect())[0], Contrary())
+    assert not report.mistakes and set(report.values) == {1} and all(report.exact)
+
+
+def test_noise_is_no_mistake_and_the_review_says_where_it_cannot_tell(no_solver):
+    player = ttt.Perfect()
+    games = ttt.simulate(ttt.TicTacToe(4), 4, player, player, seed=1)
+    for hasty in ttt.MCTS(30), ttt.MonteCarlo(1):
+        reports = [ttt.review(game, hasty) for game in games]
+        assert sum(len(report.mistakes) for report in reports) <= 0.1 * games.lengths.sum()
+        assert "too rough to tell about move" in str(reports[0])
+
+
+@pytest.mark.parametrize("start", [ttt.Othello(), ttt.Isolation(), Pig()], ids=type)
+def test_a_review_is_the_same_however_slow_the_machine(start, monkeypatch):
+    game = ttt.simulate(start, 1, seed=1)[0]
+    usual, ticks = ttt.review(game), count()
+    monkeypatch.setattr("ttt.clock.now", lambda: 1000.0 * next(ticks))
+    assert ttt.review(game) == usual and not all(usual.exact)
+
+
+def test_the_graph_has_no_cliff_where_the_solver_takes_over():
+    player = ttt.AlphaBeta(4)
+    for game in ttt.match(ttt.Isolation(), player, player, 6, opening=2, seed=1).games[::2]:
+        report = ttt.review(game)
+        blamed = [mistake.ply for mistake in report.mistakes]
+        steps = np.delete(abs(np.diff(report.values)), blamed)
+        assert not report.exact[0] and steps.max() <= 0.5
 
 
 def test_an_othello_game_is_exact_at_its_end_and_leaves_random_alone():

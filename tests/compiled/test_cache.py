@@ -9,10 +9,10 @@ import pytest
 
 PLAY = """
 import sys, ttt
-from ttt.compiled import monte_carlo
+from ttt.compiled import sampling
 games = ttt.simulate(getattr(ttt, sys.argv[1])(), 20, seed=1)
 assert [game.winner for game in games] == games.winners.tolist()  # which replays them in Python
-print(games[0], len(monte_carlo.record_games.stats.cache_misses))
+print(games[0], len(sampling.record_games.stats.cache_misses))
 """
 
 

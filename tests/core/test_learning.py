@@ -45,7 +45,7 @@ def test_the_worked_example_and_an_extra_turn():
     def targets(movers, end, decay):
         values = [(0.1, -0.3), (-0.2, -0.2), (1.0, 1.0)]
         turns = [Turn(Tree((), mover), *each) for mover, each in zip(movers, values)]
-        return td_lambda(turns, Tree(end), decay)
+        return td_lambda(turns, Tree(end).utility(ttt.X), decay)
 
     assert targets((1, 2, 1), "X", 0.5) == pytest.approx([0.55, -0.6, 1.0])
     assert targets((2, 1, 2), "O", 0.5) == pytest.approx([0.55, -0.6, 1.0])
@@ -87,7 +87,8 @@ def test_a_table_of_values_learns_the_truth(seed, dice):
 
     for _ in range(300):
         turns, end = play_against_itself(start, scores, explore=0, random_opening=5)
-        table.update(zip((turn.state for turn in turns), td_lambda(turns, end, 0 if dice else 0.5)))
+        targets = td_lambda(turns, end.utility(ttt.X), 0 if dice else 0.5)
+        table.update(zip((turn.state for turn in turns), targets))
     assert table[start] == pytest.approx(expected_result(start, start.player))
 
 

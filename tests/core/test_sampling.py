@@ -1,5 +1,4 @@
 import math
-from itertools import count
 
 import numpy as np
 import pytest
@@ -71,7 +70,6 @@ def test_a_tree_keeps_its_books():
     }
     assert (root.visits, root.total, estimated) == (4, 0.75, [start.play(0)])
     assert mcts(Tree(("X",), ttt.O), 1, estimate, 1.4).total == 1  # the root is for who moved last
-    assert mcts(start, 99, estimate, 1.4, count().__next__).visits == 3  # out of time after two
 
 
 def test_a_roll_is_never_estimated_and_counts_for_whoever_chose_it():

@@ -11,9 +11,9 @@ from tests.core.trees import Tree
 from tests.helpers import ROOT
 from tests.own_games import Mancala, Pig
 from ttt.core import game_loop, state
-from ttt.core.display import as_html, as_picture, as_png
 from ttt.core.game_loop import play_game, roll
-from ttt.core.state import choices, opponent, outcomes
+from ttt.core.state import opponent
+from ttt.core.validation import choices, outcomes
 
 
 @dataclass(frozen=True)
@@ -127,13 +127,6 @@ def test_a_game_with_no_end_is_stopped(monkeypatch):
     with pytest.raises(ValueError, match="not ended after 7 moves"):
         played.extend(play_game(Dice({"a": 0.5, "b": 0.5}), {}))
     assert len(played) == 7
-
-
-def test_things_with_no_view():
-    assert as_picture(object()) is None and as_png(object()) is None
-    assert ttt.TicTacToe()._repr_png_()[0].startswith(b"\x89PNG")
-    with pytest.raises(NotImplementedError, match="no view of a list"):
-        as_html([])
 
 
 def test_a_game_rolls_with_the_generator_that_it_is_given():

@@ -1,13 +1,13 @@
-"""A built-in game as docs/own-game.md says to write one, with its folder's files in one."""
+"""A built-in game as docs/own-game.md says to write one."""
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ttt.core.state import X, opponent
 from ttt.formats.boards import EMPTY, read_board
-from ttt.games.bitboard_state import BitboardState, require_mover
-from ttt.games.bitboards import SquareSet, count, highest, rule
-from ttt.games.declaration import FullDeclaration, Listing
-from ttt.games.encodings import BITBOARD_PLANES
+from ttt.games.base import BitboardGame, require_mover
+from ttt.games.bitboards import SquareSet, bitboard, count, highest, rule
 from ttt.games.grid import grid
 
 GRID = grid(6, 7, stride=8, moves=tuple("abcdefg"))  # no line can cross a row's spare bit
@@ -24,6 +24,7 @@ def has_four(marks):
     return False
 
 
+@bitboard
 class ConnectFourBitboard(NamedTuple):
     own: SquareSet
     theirs: SquareSet
@@ -36,38 +37,20 @@ class ConnectFourBitboard(NamedTuple):
         landing = 1 << highest(self.empty & (COLUMN_A << column))
         return ConnectFourBitboard(self.theirs, self.own | landing, self.empty ^ landing)
 
-    def over(self):
-        return not self.moves()
-
     def margin(self):
         return -1 if has_four(self.theirs) else 0
 
     def empty_count(self):
         return count(self.empty)
 
-    def evaluate(self, weights, for_mover):
-        return 0.0
-
     def planes(self):
         return self.own, self.theirs
 
-    def key(self):
-        return self.own, self.theirs
 
-    candidates = moves
-
-    def likely_best(self):
-        return 0
-
-    def upper_bound(self):
-        return 1
-
-    def ordering_score(self):
-        return 0
-
-
-class ConnectFour(BitboardState[ConnectFourBitboard]):
+class ConnectFour(BitboardGame):
     __slots__ = ()
+
+    TITLE, SIZES, SYMMETRIES = "Connect Four", [7], [np.fliplr]
 
     def __init__(self, size=7):
         self._set_up(GRID, ConnectFourBitboard(0, 0, GRID.area), X)
@@ -78,9 +61,3 @@ class ConnectFour(BitboardState[ConnectFourBitboard]):
         player = require_mover(player)
         sets = [GRID.squares_holding(value, rows) for value in (player, opponent(player), EMPTY)]
         return cls()._set_up(GRID, ConnectFourBitboard(*sets), player)
-
-
-DECLARATION = FullDeclaration(
-    listing=Listing(title="Connect Four", sizes=[7], size_label=lambda size: "6×7"),
-    encodings=[BITBOARD_PLANES],
-)

@@ -8,10 +8,10 @@ import pytest
 
 import ttt
 from tests.helpers import Row, random_states
-from ttt.games import registry
+from ttt.games.base import BUILT_IN as registered
 
 BUILT_IN = [
-    *(game() for game in registry.BUILT_IN),
+    *(game() for game in registered.values()),
     ttt.TicTacToe(4, 3, reverse=True, first=ttt.O),
     ttt.TicTacToe(7, 4),
     ttt.TicTacToe(8, 4),

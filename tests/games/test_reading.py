@@ -222,7 +222,7 @@ def test_draws_tags_and_unfinished_games(read):
         (GGF[:-9], "a.ggf", "cut short"),
         (GGF.replace("O*", "**"), "a.ggf", "a set-up position"),
         (GGF.replace("BO[8", "BO[10"), "a.ggf", "a board of size 10"),
-        (SHORTEST.encode("utf-16"), "a.txt", "UTF-8"),
+        (bytes(range(256)) * 4, "a.txt", "not text in UTF-8"),
         (PGN.replace("}", ""), "a.pgn", "never closed"),
         (wthor([(4, 5)])[:-1], "a.wtb", "counts 1 games"),
     ],
@@ -254,3 +254,40 @@ def test_real_games_replay_to_their_recorded_scores(public_data):
                 assert game.tags["Result"] == f"{32 + margin // 2}-{32 - margin // 2}"
         assert (games.winners >= 0).mean() > 0.9
     assert sorted(counts)[:3] == [12, 12, 12] and max(counts) > 300
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1", "cp1252"])
+@pytest.mark.parametrize(
+    "names", [("Müller", "Möller"), ("Éric", "Loïc"), ("Søren Å", "Ñ"), ("é", "è")]
+)
+def test_names_keep_their_accents(encoding, names, tmp_path):
+    text = '[Black "{}"]\n[White "{}"]\n1. f5 d6\n'.format(*names)
+    plain = '[Black "A"]\n[White "B"]\n1. f5 d6 2. c3\n' * 500
+    for padding in "", plain:
+        (tmp_path / "club.pgn").write_bytes((padding + text).encode(encoding))
+        tags = ttt.read_games(tmp_path / "club.pgn")[-1].tags
+        assert (tags["Black"], tags["White"]) == names
+
+
+USUAL_START = "BO[8 -------- -------- -------- ---O*--- ---*O--- -------- -------- -------- *]"
+UNUSUAL = {
+    "set-up position .BO.": f"(;GM[Othello]{USUAL_START.replace('O*-', 'OO*')}B[c3];)",
+    "anti-Othello": f"(;GM[Othello]TY[8a]{USUAL_START}B[f5];)",
+    "size 10": "(;GM[Othello]BO[10 ---------- *]B[j10];)",
+    "set-up position .FEN.": '[Event "b"]\n[FEN "8/8"]\n1. a1 *',
+}
+
+
+@pytest.mark.parametrize("why", UNUSUAL)
+def test_an_unusual_game_is_left_out_with_word_of_it(why, tmp_path):
+    usual = '[Event "a"]\n1. f5 *' if "FEN" in why else f"(;GM[Othello]{USUAL_START}B[f5];)"
+    path = tmp_path / "archive.txt"
+    path.write_text("\n".join([usual, UNUSUAL[why], usual]))
+    with pytest.warns(UserWarning, match=f"left out 1 of its games: game 2 .*{why}"):
+        assert [str(game) for game in ttt.read_games(path)] == ["f5", "f5"]
+
+    path.write_text("\n".join([usual, UNUSUAL[why], usual.replace("f5", "a1")]))
+    with pytest.raises(ValueError, match="game 3 .* a1"):
+        ttt.read_games(path)
+    with pytest.raises(ValueError, match=why):
+        ttt.replay(ttt.Othello(), UNUSUAL[why])

@@ -9,9 +9,10 @@ import ttt
 from tests.helpers import exact_chances, unfinished
 from tests.own_games import Pig
 from ttt import learning
-from ttt.games.network_inputs import encodings_of, symmetric_orders
-from ttt.learning import checkpoints, phased, selfplay
+from ttt.games.encodings import encodings_of, symmetric_orders
+from ttt.learning import checkpoints, selfplay
 from ttt.learning.learner import Learner
+from ttt.learning.recipes import fit_phased
 
 START = ttt.TicTacToe()
 
@@ -139,7 +140,7 @@ def test_training_on_othello_games():
 def test_self_play_reaches_perfect_play():
     network = ttt.self_play(START, seed=1)
     assert not ttt.audit(START, network).blunders
-    assert network.history[-1]["scores"]["Random"][0] > 0.9 and network.history._repr_png_()
+    assert network.history[-1]["scores"]["random"][0] > 0.9 and network.history._repr_png_()
 
 
 def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
@@ -153,7 +154,7 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return teach(*args)
 
-    monkeypatch.setattr(Learner, "teach", failing)
+    monkeypatch.setattr("ttt.learning.learner.Learner.teach", failing)
     monkeypatch.setattr(selfplay, "SAVE_EVERY", 0)
     with pytest.raises(KeyboardInterrupt):
         ttt.self_play(start, checkpoint=saved, **plan)
@@ -168,7 +169,7 @@ def test_an_interrupted_run_resumes_to_the_same_network(tmp_path, monkeypatch):
 
 
 def test_further_training_starts_from_the_values_that_were_saved(monkeypatch):
-    monkeypatch.setattr(Learner, "teach", lambda *_: None)
+    monkeypatch.setattr("ttt.learning.learner.Learner.teach", lambda *_: None)
     shipped, states = ttt.load_network("othello-selfplay"), unfinished(ttt.Othello(), 1)
     same = ttt.self_play(ttt.Othello(), rounds=1, games=1, network=shipped, opponents={})
     assert same.predict(states) == pytest.approx(shipped.predict(states), abs=1e-5)
@@ -182,7 +183,7 @@ def test_self_plays_endgame_is_checked():
 
 
 def test_fitting_finds_that_x_squares_are_bad():
-    assert max(phased.fit(rounds=1, games=400)["x_squares"][2:5]) < 0
+    assert max(fit_phased(rounds=1, games=400)["x_squares"][2:5]) < 0
 
 
 @given(st.floats(0, 1), st.binary(max_size=4), st.booleans())

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 import ttt
-from tests.helpers import ROOT, unfinished
+from tests.core.trees import expected_result
+from tests.helpers import ROOT, reachable, unfinished
 from tests.own_games import ConnectFour, Mancala, Nim, Pig
 from ttt import learning
-from ttt.games.network_inputs import encodings_of, symmetric_orders, usual_encoding
+from ttt.games.encodings import encodings_of, symmetric_orders, usual_encoding
 
 QUICK = {"rounds": 1, "games": 5, "hidden": (8,), "opponents": {}, "seed": 1}
 
@@ -146,3 +147,34 @@ def test_a_run_may_be_carried_on_against_other_opponents(tmp_path):
     history = ttt.self_play(ttt.TicTacToe(), **plan | {"opponents": {"new": ttt.Random()}}).history
     assert [list(point["scores"]) for point in history] == [["old"], ["new"]]
     assert history._repr_png_()[0].startswith(b"\x89PNG")
+
+
+def test_a_checkpoint_is_refused_once_the_rules_have_changed(tmp_path, monkeypatch):
+    plan = {"rounds": 1, "games": 5, "hidden": [4], "opponents": {}, "checkpoint": tmp_path / "run"}
+    first = ttt.self_play(ConnectFour(), **plan)
+    assert (ttt.self_play(ConnectFour(), **plan).layers[0].weights == first.layers[0].weights).all()
+
+    usual = ConnectFour.winner.fget
+    reversed_result = property(lambda state: {1: 2, 2: 1}.get(usual(state), usual(state)))
+    monkeypatch.setattr(ConnectFour, "winner", reversed_result)
+    with pytest.raises(ValueError, match="whose game had other rules"):
+        ttt.self_play(ConnectFour(), **plan)
+
+
+@pytest.mark.parametrize(("encoding", "squares"), [("signs", (0, 1, -1)), ("digits", (0, 1, 2))])
+def test_a_model_that_reads_signs_is_not_taken_to_read_digits(encoding, squares):
+    keras, states = ttt.learning.keras, sorted(reachable(ttt.TicTacToe()), key=repr)
+    inputs = np.array([np.take(squares, state.board.ravel()) for state in states], "float32")
+    results = np.array([expected_result(state, ttt.X) for state in states], "float32")
+    keras.utils.set_random_seed(0)
+    layers = keras.layers.Dense(64, "relu"), keras.layers.Dense(1, "tanh")
+    model = keras.Sequential([keras.Input((9,)), *layers])
+    model.compile(keras.optimizers.Adam(0.02), "mse")
+    model.fit(inputs, results, epochs=25, batch_size=256, verbose=0)
+
+    if encoding == "signs":
+        with pytest.raises(ValueError, match='seems to read .* Give encoding="signs"'):
+            ttt.Network.from_keras(model)
+    network = ttt.Network.from_keras(model, encoding="signs" if encoding == "signs" else None)
+    assert network.encoding == encoding
+    assert network.predict(states) == pytest.approx(np.asarray(model(inputs)), abs=1e-4)

@@ -32,15 +32,11 @@ from tests.playing.browser import (
 @pytest.mark.parametrize(
     ("python", "words"),
     [
-        (
-            ((3, 9), "macosx-10.9-universal2", "arm64"),
-            "needs Python 3.11 or later, and this is 3.9",
-        ),
-        (((3, 13), "macosx-10.13-universal2", "x86_64"), "Intel Macs"),
-        (((3, 11), "win-arm64", ""), "needs Python 3.12 or later"),
-        (((3, 12), "win-arm64", ""), None),
-        (((3, 13), "macosx-10.13-universal2", "arm64"), None),
-        (((3, 11), "linux-x86_64", "x86_64"), None),
+        (((3, 9), "macosx-10.9-universal2"), "needs Python 3.11 or later, and this is 3.9"),
+        (((3, 13), "macosx-10.13-x86_64"), None),
+        (((3, 11), "win-arm64"), "needs Python 3.12 or later"),
+        (((3, 12), "win-arm64"), None),
+        (((3, 11), "linux-x86_64"), None),
     ],
 )
 def test_a_machine_that_cannot_install_is_told_why(python, words):
@@ -53,20 +49,30 @@ def test_it_can_be_read_by_a_python_that_is_too_old():
 
 
 @pytest.mark.parametrize(
-    ("processor", "version", "is_installed"),
+    ("system", "processor", "version", "has_tensorflow", "numba"),
     [
-        ("AMD64", "3.14", True),
-        ("arm64", "3.11", True),
-        ("ARM64", "3.13", False),
-        ("x86_64", "3.15", False),
+        ("win32", "AMD64", "3.14", True, "0.68.1"),
+        ("darwin", "arm64", "3.11", True, "0.68.1"),
+        ("darwin", "x86_64", "3.13", False, "0.62.1"),
+        ("darwin", "x86_64", "3.14", False, None),
+        ("win32", "ARM64", "3.13", False, "0.68.1"),
+        ("win32", "ARM64", "3.15", False, None),
+        ("linux", "x86_64", "3.15", False, "0.68.1"),
     ],
 )
-def test_tensorflow_is_asked_for_only_where_it_has_a_wheel(processor, version, is_installed):
+def test_a_package_is_asked_for_only_where_it_has_a_wheel(
+    system, processor, version, has_tensorflow, numba
+):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     lines = project["dependencies"] + (ROOT / start.FOR_STUDENTS).read_text().splitlines()
-    wanted = [Requirement(line) for line in lines if line.startswith(("keras", "tensorflow"))]
-    machine = {"platform_machine": processor, "python_version": version}
-    assert [each.marker.evaluate(machine) for each in wanted] == [is_installed] * 4
+    machine = {"sys_platform": system, "platform_machine": processor, "python_version": version}
+
+    def wanted(*names):
+        listed = [Requirement(line) for line in lines if line.startswith(names)]
+        return [each for each in listed if each.marker.evaluate(machine)]
+
+    assert len(wanted("keras", "tensorflow")) == 4 * has_tensorflow
+    assert [numba in each.specifier for each in wanted("numba")] == [True] * (2 if numba else 0)
 
 
 def test_the_lessons_that_need_keras_are_listed_and_say_so():

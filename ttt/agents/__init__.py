@@ -1,1 +1,1 @@
-"""The public agents. Each checks its arguments, then runs `ttt.core`'s algorithm or its twin."""
+"""The public agents. Each checks its arguments, and leaves the work to a `backend`."""

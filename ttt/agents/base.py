@@ -1,16 +1,20 @@
-"""What the built-in agents share: they score every move, and choose at random among the best."""
+"""What the built-in agents share: what they refuse, and a choice at random among the best moves."""
 
 import dataclasses
 import math
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, TypeGuard
 
-from ttt import clock
-from ttt.core.minimax import never
-from ttt.core.state import Move, State
+from ttt.core.state import CHANCE, DRAW, Agent, Move, State
+from ttt.games.base import BitboardGame
+from ttt.games.moves import legal_move
+from ttt.games.validation import require_game
 
+LONGEST_NAME = 150
 TIE = 1e-12  # scores this close differ only by rounding
 
 
@@ -60,21 +64,79 @@ def has_scores(agent: object) -> TypeGuard[HasScores]:
 
 
 def name_of(agent: object) -> str:
-    return str(getattr(agent, "__name__", None) or repr(agent))
+    """Name an agent or a heuristic, in one short line."""
+    if isinstance(agent, partial):  # whose repr lists every argument, weights and all
+        return name_of(agent.func)
+    name = str(getattr(agent, "__name__", None) or repr(agent))
+    is_readable = len(name) <= LONGEST_NAME and "\n" not in name and " at 0x" not in name
+    return name if is_readable else type(agent).__name__
 
 
-def deadline_in(seconds: float | None) -> float:
-    """When to stop thinking: a little early, so that the answer is back in time."""
-    if seconds is None:
-        return math.inf
-    return clock.now() + float(seconds) - min(float(seconds) / 10, 0.01)
+# While an exercise is checked, this holds the reason why the library may not search.
+search_disabled: ContextVar[str | None] = ContextVar("search_disabled", default=None)
+
+# The library's ready-made strong players that this process has used. A class tournament asks.
+used: set[str] = set()
 
 
-def alarm_at(deadline: float) -> Callable[[], bool]:
-    """A deadline as `ttt.core` takes it: a function that says whether time has run out."""
-    return never if deadline == math.inf else lambda: clock.now() >= deadline
+def require_permission_to_search() -> None:
+    if reason := search_disabled.get():
+        raise RuntimeError(reason)
 
 
-def new_seed() -> int:
-    """A seed for a kernel, drawn so that `random.seed` fixes compiled code too."""
-    return random.getrandbits(62)
+def require_agent(agent: object) -> None:
+    if isinstance(agent, type):
+        raise TypeError(f"expected an agent, not a class: write {agent.__name__}() with brackets")
+    if not callable(agent):
+        raise TypeError(f"an agent is a function from a state to a move, not {agent!r}")
+
+
+def require_heuristic(heuristic: object) -> None:
+    if heuristic is not None and (not callable(heuristic) or hasattr(heuristic, "scores")):
+        raise TypeError(
+            "heuristic must be a function of (state, player), such as ttt.heuristics.mobility "
+            f"or network.value, not {heuristic!r}"
+        )
+
+
+def require_unfinished(state: State) -> None:
+    require_game(state)
+    if state.over:
+        is_doubtful = state.winner == DRAW and not isinstance(state, BitboardGame)
+        hint = " (its winner is 0, which is ttt.DRAW; in play it must be None)" * is_doubtful
+        raise ValueError(f"the game is over{hint}, so there is no move to choose")
+
+
+def require_turn(state: State, searches: bool = True) -> None:
+    """Refuse a position in which there is no move to choose."""
+    if searches:
+        require_permission_to_search()
+    require_unfinished(state)
+    if state.player == CHANCE:
+        raise ValueError(
+            "the dice are about to be rolled (the player is ttt.CHANCE), so there is no move to "
+            "choose. Play one of state.chances() first, and then ask ttt.Expectimax or ttt.MCTS"
+        )
+
+
+class IllegalMove(ValueError):
+    """An agent's fault, as against one in the game's own code."""
+
+    def __init__(self, agent: str, reason: str) -> None:
+        super().__init__(agent, reason)
+        self.agent, self.reason = agent, reason
+
+    def __str__(self) -> str:
+        return f"{self.agent} made an illegal move: {self.reason}"
+
+
+def accepted_move(state: State, move: object, agent: Agent) -> Move:
+    """The agent's move as `state.moves()` writes it, unless it is not one of them."""
+    try:
+        return legal_move(state, move)
+    except (ValueError, TypeError) as error:  # an odd object may raise either, when it is compared
+        raise IllegalMove(name_of(agent), str(error)) from None
+
+
+def held_to_the_rules(agent: Agent) -> Agent:
+    return lambda state: accepted_move(state, agent(state), agent)

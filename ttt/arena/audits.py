@@ -6,13 +6,11 @@ from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from ttt.agents.base import best_moves, has_scores
-from ttt.agents.checks import require_agent
-from ttt.arena.legality import accepted_move
-from ttt.core.display import as_html
-from ttt.core.state import Agent, Move, O, State, X, choices
+from ttt.agents.base import accepted_move, best_moves, has_scores, require_agent
+from ttt.core.state import Agent, Move, O, State, X
+from ttt.core.validation import choices
+from ttt.games.base import is_built_in
 from ttt.games.records import Game
-from ttt.games.registry import is_built_in
 from ttt.games.validation import explaining_unhashable, require_game
 from ttt.progress import progress
 
@@ -35,9 +33,6 @@ class Audit:
 
     def __repr__(self) -> str:
         return f"<{len(self.mistakes):,} blunders in {self.positions:,} positions>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self)
 
 
 def audit(state: State, agent: Agent) -> Audit:

@@ -1,20 +1,54 @@
-"""Fair comparisons: two agents in a `match`, or several in a `tournament`."""
+"""Many games: a `simulate`d batch, a fair `match`, or a `tournament`."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from concurrent import futures
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
+from typing import Any, Protocol
 
-from ttt.agents.base import name_of
-from ttt.agents.checks import require_agent, require_unfinished
-from ttt.arena import seeds
-from ttt.arena.memory import require_memory
-from ttt.arena.referee import Fixture, Outcome
+from ttt import seeds
+from ttt.agents.backend import PlainBackend, backend
+from ttt.agents.base import held_to_the_rules, name_of, require_agent, require_unfinished
+from ttt.agents.sampling import Random
+from ttt.arena.referee import Fixture, Outcome, ask
 from ttt.arena.results import Match, Tournament
-from ttt.arena.schedule import Executor, play_all
-from ttt.arguments import time_limit, whole
-from ttt.core.state import Agent, State
+from ttt.arguments import require_memory, time_limit, whole
+from ttt.core.state import Agent, O, State, X
+from ttt.games.records import Games
+from ttt.games.validation import require_game
+from ttt.imports import late_import, optional_import
+from ttt.progress import progress
+
+PlayedGame = tuple[int, int, Outcome]  # which fixture, which of its games, and how that ended
+Played = Generator[PlayedGame, None, None]
+
+
+class DaskClient(Protocol):
+    def get_executor(self, pure: bool) -> futures.Executor: ...
+
+
+Executor = futures.Executor | DaskClient
+
+
+def simulate(
+    state: State,
+    games: int,
+    x: Agent = Random(),
+    o: Agent = Random(),
+    seed: int | None = None,
+    threads: int = 1,
+) -> Games:
+    """Play `games` games from `state`. Random play of a built-in game is compiled, and threaded."""
+    require_game(state)
+    games, threads = whole("games", games, 1), whole("threads", threads, 1, 1024)
+    require_agent(x)
+    require_agent(o)
+    chosen = backend(state) if type(x) is type(o) is Random else PlainBackend()
+    return chosen.simulate(state, games, {X: x, O: o}, seeds.resolve_seed(seed), threads)
+
 
 MOST_WORKERS = 256
 
@@ -38,7 +72,7 @@ def match(
     if names[0] == names[1]:
         names = f"{names[0]} (a)", f"{names[1]} (b)"
     terms = _terms(state, 1, games, opening, seconds)
-    fixture = replace(terms, names=names, seed=seeds.settle(seed))
+    fixture = replace(terms, names=names, seed=seeds.resolve_seed(seed))
     [(_, outcomes)] = _play([fixture], dict(zip(names, (a, b))), workers, None)
     return Match(names, state, tuple(outcomes))
 
@@ -56,15 +90,14 @@ def tournament(
     """A `match` of `games` games between each pair. An `executor` takes the place of `workers`."""
     if not isinstance(agents, Mapping) or not all(isinstance(name, str) for name in agents):
         raise TypeError('agents must be a dict of names and agents, as in {"random": ttt.Random()}')
-    fixtures = round_robin(state, agents, games, opening, seeds.settle(seed), seconds)
+    fixtures = round_robin(state, agents, games, opening, seeds.resolve_seed(seed), seconds)
     return Tournament(_play(fixtures, agents, workers, executor))
 
 
 def quiet_match(state: State, a: Agent, b: Agent, games: int, opening: int, seed: int) -> Match:
     """A match for the library's own use: played here, with no progress bar and no warnings."""
     fixture = Fixture(state, ("a", "b"), games, opening, seed, None)
-    with seeds.borrowed():
-        outcomes = [fixture.play((a, b), number) for number in range(games)]
+    outcomes = [outcome for _, _, outcome in _play_here([fixture], {"a": a, "b": b}, False)]
     return Match(fixture.names, state, tuple(outcomes))
 
 
@@ -100,8 +133,20 @@ def _play(
     for agent in agents.values():
         require_agent(agent)
     workers = whole("workers", workers, 1, MOST_WORKERS)
-    with closing(play_all(fixtures, agents, workers, executor)) as running:
-        played = list(running)
+    is_timed = fixtures[0].seconds is not None
+    forfeits = is_timed or workers > 1 or executor is not None
+    if forfeits and optional_import("psutil"):
+        games = late_import("ttt.arena.workers").play_elsewhere(fixtures, agents, workers, executor)
+    else:  # without psutil there are no workers, so an agent that hangs cannot be stopped
+        games = _play_here(fixtures, agents, forfeits)
+
+    results: list[list[Any]] = [[None] * fixture.games for fixture in fixtures]
+    with closing(games), progress(sum(map(len, results)), "games") as bar:
+        for index, number, outcome in games:
+            results[index][number] = outcome
+            bar.update()
+
+    played = list(zip(fixtures, results))
     for fixture, outcomes in played:
         finished = [outcome.moves for outcome in outcomes if not outcome.reason]
         distinct = len(set(finished))
@@ -113,3 +158,16 @@ def _play(
             )
             break
     return played
+
+
+def _play_here(fixtures: Sequence[Fixture], agents: Mapping[str, Agent], forfeits: bool) -> Played:
+    with seeds.preserve_rng():
+        for index, fixture in enumerate(fixtures):
+            seated = [
+                fixture.forfeit_on_error(seat, partial(ask, agent))
+                if forfeits
+                else held_to_the_rules(agent)
+                for seat, agent in enumerate(agents[name] for name in fixture.names)
+            ]
+            for number in range(fixture.games):
+                yield index, number, fixture.reseed_and_play(seated, number)

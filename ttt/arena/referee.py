@@ -2,20 +2,49 @@
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ttt import clock
-from ttt.arena import seeds
-from ttt.arena.legality import IllegalMove, accepted_move, held_to_the_rules
-from ttt.core.game_loop import play_game
-from ttt.core.state import CHANCE, Agent, Move, O, State, X, choices, opponent
+from ttt import clock, seeds
+from ttt.agents.base import IllegalMove, accepted_move
+from ttt.core.game_loop import play_game, random_game
+from ttt.core.state import CHANCE, Agent, Move, State, X, opponent
 
+Stops = type[BaseException] | tuple[type[BaseException], ...]
 OPENING_ATTEMPTS = 2000  # to find an opening that does not end the game
 
+
+class Reply(NamedTuple):
+    """This is what came of asking an agent for a move."""
+
+    move: Move  # a legal one, unless there is a fault
+    fault: str  # in words that follow the agent's name
+    seconds: float
+    error: BaseException | None = None  # that it raised
+
+
+def ask(agent: Agent, state: State, stop: Stops = KeyboardInterrupt) -> Reply:
+    """Ask an agent for its move. Whatever it does, this raises only an exception of kind `stop`."""
+    began = clock.now()
+    try:
+        move = agent(state)
+    except stop:
+        raise
+    except BaseException as error:  # sys.exit() too
+        return Reply(None, fault_in(error), clock.now() - began, error)
+    seconds = clock.now() - began
+    try:
+        return Reply(accepted_move(state, move, agent), "", seconds)
+    except IllegalMove as error:
+        return Reply(None, f"made an illegal move: {error.reason}", seconds)
+
+
+def fault_in(error: BaseException) -> str:
+    return f"raised {type(error).__name__}: {error}".removesuffix(": ")
+
+
 # A match has two seats: 0 for the first agent named, and 1 for the second.
-TurnWatcher = Callable[[int], None]
 
 
 class Outcome(NamedTuple):
@@ -49,9 +78,6 @@ class Fixture:
         """A move forfeits beyond this, which leaves room for a busy machine."""
         return math.inf if self.seconds is None else 1.5 * self.seconds + 0.05
 
-    def too_slow(self, taken: float) -> str:
-        return f"took {taken:.2f} s over a move, with a limit of {self.seconds:g} s"
-
     def first_agents_side(self, number: int) -> int:
         starter = X if self.start.player == CHANCE else self.start.player
         return starter if number % 2 == 0 else opponent(starter)
@@ -62,12 +88,9 @@ class Fixture:
             return self.start, []
         rng = random.Random(seeds.derive(self.seed, "opening", number // 2))
 
-        def random_move(state: State) -> Move:
-            return rng.choice(choices(state))
-
         for _ in range(OPENING_ATTEMPTS):
             state, moves, chosen = self.start, [], 0
-            for move, after in play_game(self.start, {X: random_move, O: random_move}, rng):
+            for move, after in random_game(self.start, rng):
                 chosen += state.player != CHANCE  # rolls do not count
                 state = after
                 moves.append(move)
@@ -77,23 +100,11 @@ class Fixture:
                 return state, moves
         raise ValueError(f"opening={self.opening} is too long: that many moves end this game")
 
-    def play(
-        self, agents: tuple[Agent, Agent], number: int, watch: TurnWatcher | None = None
-    ) -> Outcome:
+    def play(self, agents: Sequence[Agent], number: int) -> Outcome:
         """Play one game. In the even games, the first agent has the side that moves first.
 
-        In a worker, `watch` is told whose turn it is, and an agent's fault is a forfeit. Without
-        it, the fault is raised.
+        Each agent must give a legal move, or raise an error. `Forfeited` loses it the game.
         """
-        first, second = (
-            self._on_trial(agent, seat, watch) if watch else held_to_the_rules(agent)
-            for seat, agent in enumerate(agents)
-        )
-        seeds.reseed(seeds.derive(self.seed, number))
-        return self.referee((first, second), number)
-
-    def referee(self, agents: tuple[Agent, Agent], number: int) -> Outcome:
-        """Play one game between agents that give a legal move, or else raise `Forfeited`."""
         state, moves = self.play_opening(number)
         first_side = self.first_agents_side(number)
         players = dict(zip([first_side, opponent(first_side)], agents))
@@ -106,22 +117,20 @@ class Fixture:
             return forfeit(fault.seat, tuple(moves), fault.reason)
         return Outcome((state.utility(first_side) + 1) / 2, tuple(moves))
 
-    def _on_trial(self, agent: Agent, seat: int, watch: TurnWatcher) -> Agent:
-        """The agent, with each way that it can fail turned into a forfeit."""
+    def reseed_and_play(self, agents: Sequence[Agent], number: int) -> Outcome:
+        """Play one game between agents that are in this process."""
+        seeds.reseed(seeds.derive(self.seed, number))
+        return self.play(agents, number)
 
-        def choose(state: State) -> Move:
-            watch(seat)
-            began = clock.now()
-            try:
-                move = agent(state)
-            except BaseException as error:  # sys.exit() too
-                raise Forfeited(seat, f"raised {type(error).__name__}: {error}") from None
-            taken = clock.now() - began
+    def forfeit_on_error(self, seat: int, reply_to: Callable[[State], Reply]) -> Agent:
+        """Make an agent that forfeits if its reply is late, or has a fault."""
+
+        def agent(state: State) -> Move:
+            move, fault, taken, _ = reply_to(state)
             if taken > self.allowance:
-                raise Forfeited(seat, self.too_slow(taken))
-            try:
-                return accepted_move(state, move, agent)
-            except IllegalMove as error:
-                raise Forfeited(seat, f"made an illegal move: {error.reason}") from None
+                fault = f"took {taken:.2f} s over a move, with a limit of {self.seconds:g} s"
+            if fault:
+                raise Forfeited(seat, fault)
+            return move
 
-        return choose
+        return agent

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,13 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt import files
-from ttt.arena.ratings import round_robin_interval
 from ttt.arena.referee import Fixture, Outcome
-from ttt.core.display import Drawing, as_html, as_picture
-from ttt.core.intervals import paired
+from ttt.core.intervals import agresti_coull, paired
 from ttt.core.state import State
-from ttt.formats.scores import as_spreadsheet_text, with_interval
+from ttt.formats.moves import as_spreadsheet_text, with_interval
 from ttt.games.records import Game
+from ttt.imports import late_import
 
 
 @dataclass(frozen=True)
@@ -85,9 +85,6 @@ class Match:
             f"{self.losses} lost{forfeits}; score {with_interval(self.score, *self.interval)}>"
         )
 
-    def _repr_html_(self) -> str:
-        return as_html(self)
-
 
 class Standing(NamedTuple):
     """One row of a tournament's table."""
@@ -108,62 +105,84 @@ class Tournament:
 
     def __init__(self, played: Iterable[tuple[Fixture, Sequence[Outcome]]]) -> None:
         self.matches: dict[tuple[str, str], Match] = {}
+        by_agent: dict[str, list[Match]] = {}
         for fixture, outcomes in sorted(played, key=lambda pair: pair[0].names):
             match = Match(fixture.names, fixture.start, tuple(outcomes))
-            self.matches |= {side.names: side for side in (match, match._reversed())}
-        points: dict[str, list[NDArray[np.float64]]] = {}
-        for (name, _), match in self.matches.items():
-            points.setdefault(name, []).append(match.points)
-        pooled = {name: np.concatenate(parts) for name, parts in points.items()}
-        self._points = dict(sorted(pooled.items(), key=lambda item: (-item[1].mean(), item[0])))
-        self.scores = {name: float(each.mean()) for name, each in self._points.items()}
-        self.intervals = {name: round_robin_interval(points[name]) for name in self._points}
+            for side in match, match._reversed():
+                self.matches[side.names] = side
+                by_agent.setdefault(side.names[0], []).append(side)
 
-    def _standings(self) -> list[Standing]:
-        rows, scores = [], list(self.scores.values())
-        for name, points in self._points.items():
-            matches = [self.matches[name, other] for other in self.scores if other != name]
-            forfeits = [each for match in matches for each in match.forfeits if each.agent == name]
-            low, high = self.intervals[name]
-            rows.append(
-                Standing(
-                    rank=scores.index(self.scores[name]) + 1,
-                    name=name,
-                    score=self.scores[name],
-                    low=low,
-                    high=high,
-                    wins=int((points == 1).sum()),
-                    draws=int((points == 0.5).sum()),
-                    losses=int((points == 0).sum()),
-                    forfeits=len(forfeits),
-                )
+        points = {name: [match.points for match in own] for name, own in by_agent.items()}
+        scores = {name: float(np.mean(points[name])) for name in sorted(points)}
+        self.scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
+        self.intervals = {name: round_robin_interval(points[name]) for name in self.scores}
+        self._standings = [
+            Standing(
+                list(self.scores.values()).index(score) + 1,
+                name,
+                score,
+                *self.intervals[name],
+                wins=sum(match.wins for match in by_agent[name]),
+                draws=sum(match.draws for match in by_agent[name]),
+                losses=sum(match.losses for match in by_agent[name]),
+                forfeits=sum(each.agent == name for m in by_agent[name] for each in m.forfeits),
             )
-        return rows
+            for name, score in self.scores.items()
+        ]
 
     def to_csv(self, path: files.FilePath) -> None:
         """The standings, best first, in UTF-8 with the mark that Excel needs to show accents."""
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(Standing._fields)
-        for row in self._standings():
+        for row in self._standings:
             name = as_spreadsheet_text(row.name)
             score, low, high = (round(share, 6) for share in (row.score, row.low, row.high))
             writer.writerow(row._replace(name=name, score=score, low=low, high=high))
         files.write(path, text.getvalue().encode("utf-8-sig", "replace"))
 
-    def plot(self, title: str | None = None) -> Drawing:
-        """Each agent's score, with its interval as an error bar."""
-        drawing = as_picture(self, title)
-        assert drawing is not None
-        return drawing
+    def plot(self, title: str | None = None) -> object:
+        """Draw each agent's score, with its interval as an error bar."""
+        scores = {name: (score, *self.intervals[name]) for name, score in self.scores.items()}
+        return late_import("ttt.views.plots").error_bars(scores, title)
 
     def __repr__(self) -> str:
         lines = []
-        for row in self._standings():
+        for row in self._standings:
             score = with_interval(row.score, row.low, row.high)
             forfeits = f", {row.forfeits} forfeited" if row.forfeits else ""
             lines.append(f"{row.rank}. {row.name}: {score}{forfeits}")
         return "\n".join(lines)
 
-    def _repr_html_(self) -> str:
-        return as_html(self)
+
+def round_robin_interval(matches: Sequence[NDArray[np.float64]]) -> tuple[float, float]:
+    """Give a 95% interval for an agent's score, from its points in each game of each match.
+
+    To beat the weak and lose to the strong is no luck, and would happen again. So only the spread
+    of results *within* each match counts, and we move each match's mean to the overall one.
+    """
+    pairs = np.reshape(matches, (len(matches), -1, 2)).mean(axis=2)  # a row for each opponent
+    if 1 in pairs.shape:  # with one pair in a match, that spread cannot be seen
+        return agresti_coull(pairs.ravel())
+    # Results lie a little nearer to their own match's mean than to its true one.
+    luck = (pairs - pairs.mean(axis=1, keepdims=True)) / math.sqrt(1 - 1 / pairs.shape[1])
+    return agresti_coull((pairs.mean() + luck).ravel())
+
+
+AVERAGE_RATING = 1500
+
+
+def elo_ratings(scores: Mapping[str, float], games: int) -> dict[str, float]:
+    """The ratings that predict each agent's score, in a round robin of `games` games a pair.
+
+    Each pair is given one more game, drawn, so that an agent that wins every game has a rating.
+    """
+    opponents = len(scores) - 1
+    wins = opponents * (np.array(list(scores.values())) * games + 0.5) / (games + 1)
+    strengths = np.ones(len(scores))
+    for _ in range(500):  # Zermelo's method: a beats b with chance a / (a + b)
+        meetings = 1 / np.add.outer(strengths, strengths)
+        np.fill_diagonal(meetings, 0)
+        strengths = wins / meetings.sum(axis=1)
+    ratings = 400 * np.log10(strengths)
+    return dict(zip(scores, (ratings - ratings.mean() + AVERAGE_RATING).tolist()))

@@ -14,10 +14,32 @@ from numpy.typing import NDArray
 from ttt.compiled.bridge.decorators import inline, kernel, recursive, without_dispatch
 from ttt.compiled.bridge.instructions import poll_clock
 from ttt.compiled.evaluators import Evaluator
-from ttt.compiled.monte_carlo import movers_result
-from ttt.compiled.ordering import MoveList, insert, square_in
+from ttt.compiled.sampling import movers_result
 from ttt.core.minimax import GUESS_LIMIT, PLY_LIMIT
 from ttt.games.bitboards import NO_SQUARE, Bitboard, SquareSet, bit, lowest
+
+# A list of moves is kept in order of rank. Each entry is a rank and a move in one number.
+
+MoveList = NDArray[np.int64]
+MOST_MOVES = 512  # more than there are bits on the largest board
+
+
+@inline
+def insert(moves: MoveList, length: int, rank: int, square: int) -> int:
+    """Add a move, and give the new length. Low ranks come first, and equal ones in row order."""
+    entry = rank * MOST_MOVES + square + 1  # plus one, so that a pass fits too
+    place = length
+    while place and moves[place - 1] > entry:
+        moves[place] = moves[place - 1]
+        place -= 1
+    moves[place] = entry
+    return length + 1
+
+
+@inline
+def square_in(entry: int) -> int:
+    return (entry & (MOST_MOVES - 1)) - 1
+
 
 MOST_SQUARES = 19 * 20  # the bits of the largest board
 
@@ -27,14 +49,7 @@ NODES, USED_HEURISTIC, STOPPED, LONGEST_GAME, ROOT_MOVES, HISTORY = range(6)
 HISTORY_SLOTS = 1 + MOST_SQUARES
 
 
-class Limits(NamedTuple):
-    prune: bool
-    tie_window: float
-    max_nodes: float
-    deadline: float
-
-
-class SearchContext(NamedTuple):
+class AlphaBetaContext(NamedTuple):
     counts: NDArray[np.int64]
     move_lists: NDArray[np.int64]  # for each ply, its moves in the order to try them
     root_values: NDArray[np.float64]
@@ -53,24 +68,12 @@ class Scratch(threading.local):
         self.values = np.empty((2, MOST_SQUARES))  # of the search in progress, and of the last
 
 
-_scratch = Scratch()
-
-
-def search(
-    root: Bitboard, evaluator: Evaluator, depths: range, limits: Limits
-) -> tuple[list[tuple[int, float]], int, int]:
-    """The moves whose values are exact, with those values; the nodes; and the depth."""
-    counts, move_lists, values = _scratch.counts, _scratch.move_lists, _scratch.values
-    exact, nodes, depth = _deepen(
-        root, evaluator, counts, move_lists, values, depths.start, depths.stop, *limits
-    )
-    found = [(square_in(move_lists.item(n)), values.item(1, n)) for n in range(exact)]
-    return found, nodes, depth
+scratch = Scratch()
 
 
 @without_dispatch
 @kernel
-def _deepen(
+def deepen(
     root: Bitboard,
     evaluator: Evaluator,
     counts: NDArray[np.int64],
@@ -87,7 +90,7 @@ def _deepen(
     for index in range(len(counts)):
         counts[index] = 0
     moves, latest, finished = move_lists[0], values[0], values[1]
-    context = SearchContext(counts, move_lists, latest, prune, tie_window, max_nodes, deadline)
+    context = AlphaBetaContext(counts, move_lists, latest, prune, tie_window, max_nodes, deadline)
 
     depth_seen = 0
     for depth in range(first_depth, stop_depth):
@@ -139,7 +142,7 @@ def _best_first(
 def _negamax(
     position: Bitboard,
     evaluator: Evaluator,
-    context: SearchContext,
+    context: AlphaBetaContext,
     depth: int,
     ply: int,
     alpha: float,

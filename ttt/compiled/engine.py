@@ -13,41 +13,42 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ttt.compiled.alphabeta import insert, square_in
 from ttt.compiled.bridge.decorators import inline, kernel, recursive, spliced
 from ttt.compiled.bridge.instructions import poll_clock
 from ttt.compiled.evaluators import Evaluator
-from ttt.compiled.ordering import insert, square_in
-from ttt.compiled.table import Entry, Table, key_of, look_up, remember
+from ttt.compiled.table import Entry, Rows, key_of, look_up, remember
 from ttt.games.bitboards import NO_SQUARE, Bitboard, SquareSet, bit, count, lowest
 
 POINT = 1 << 20
 INFINITY = 100 * POINT  # no margin reaches this
-NO_CUTS = 99  # as a search's `care`
+NO_CUTS = 99  # as a search's `probcut_sigmas`
 
-NODES, NEXT_CLOCK_READING, STOPPED, BEST_SQUARE, BEST_VALUE, COUNTS = range(6)  # places in `counts`
+
+# These are places in `counts`.
+NODES, LISTED, NEXT_CHECK, STOPPED, BEST_SQUARE, BEST_VALUE, COUNTS = range(7)
 
 # Near the end, being clever costs more than it saves. These are numbers of free squares.
 SMALL = 6  # with so few, there is no table, and no list of moves
 FEWEST_TO_GUESS = 13  # with fewer, a search to the end never asks the evaluator
 
 
-class SearchContext(NamedTuple):
+class EngineContext(NamedTuple):
     counts: NDArray[np.int64]  # a kernel can change only arrays
-    table: Table
+    table: Rows
     move_lists: NDArray[np.int64]  # for each ply, its moves in the order to try them
     widest_margin: int
     guesses_margins: bool  # does the evaluator give a margin? If not, it gives points of its own
-    care: int  # how many typical errors from the window a guess must be, to cut the search short
+    probcut_sigmas: int  # how many typical errors from the window a guess must be, to make a cut
     deadline: float
-    orders_moves: bool  # these two are False only to measure what they gain
-    null_windows: bool
+    max_work: float  # in nodes, and moves listed
 
 
 @kernel
 def search(
     position: Bitboard,
     evaluator: Evaluator,
-    context: SearchContext,
+    context: EngineContext,
     depth: int,
     ply: int,
     alpha: int,
@@ -69,11 +70,13 @@ def search(
         return 0
 
     # What is known already, from a search that was at least as deep and as careful?
-    care = NO_CUTS if to_the_end and empty_count <= FEWEST_TO_GUESS else context.care
+    probcut_sigmas = (
+        NO_CUTS if to_the_end and empty_count <= FEWEST_TO_GUESS else context.probcut_sigmas
+    )
     key = key_of(position)
     known = look_up(context.table, key)
     lower, upper = -INFINITY, INFINITY
-    if ply and known.depth >= depth and known.care >= care:
+    if ply and known.depth >= depth and known.probcut_sigmas >= probcut_sigmas:
         lower, upper = known.lower, known.upper
     elif ply and to_the_end:
         upper = position.upper_bound() * POINT
@@ -83,7 +86,7 @@ def search(
         return lower
     alpha, beta = max(alpha, lower), min(beta, upper)
 
-    if care != NO_CUTS and beta == alpha + 1:
+    if probcut_sigmas != NO_CUTS and beta == alpha + 1:
         is_clear, bound = _probable_bound(position, evaluator, context, depth, ply, alpha)
         if is_clear:
             return bound
@@ -102,7 +105,7 @@ def search(
 
         # After the first move, ask only whether each is better: a "null window". If one is, ask
         # by how much.
-        top = floor + 1 if index and child_depth and context.null_windows else beta
+        top = floor + 1 if index and child_depth else beta
         value = -search(child, evaluator, context, child_depth, ply + 1, -top, -floor)
         if top <= value < beta and not counts[STOPPED]:
             value = -search(child, evaluator, context, child_depth, ply + 1, -beta, -floor)
@@ -119,21 +122,22 @@ def search(
 
     if depth >= known.depth:
         lower, upper = best if best > alpha else lower, best if best < beta else upper
-        remember(context.table, key, Entry(depth, care, lower, upper, best_square))
+        remember(context.table, key, Entry(depth, probcut_sigmas, lower, upper, best_square))
     return best
 
 
 @inline
-def _must_stop(context: SearchContext) -> bool:
+def _must_stop(context: EngineContext) -> bool:
     counts = context.counts
-    if counts[NODES] >= counts[NEXT_CLOCK_READING]:
-        counts[NEXT_CLOCK_READING] = counts[NODES] + 1000
-        counts[STOPPED] = poll_clock() >= context.deadline
+    work = counts[NODES] + counts[LISTED]
+    if work >= counts[NEXT_CHECK]:
+        counts[NEXT_CHECK] = work + 1000
+        counts[STOPPED] = poll_clock() >= context.deadline or work >= context.max_work
     return bool(counts[STOPPED])
 
 
 @inline
-def _guess(position: Bitboard, evaluator: Evaluator, context: SearchContext, ply: int) -> int:
+def _guess(position: Bitboard, evaluator: Evaluator, context: EngineContext, ply: int) -> int:
     """The evaluator's opinion, kept short of the widest margin, which only a real win may have."""
     is_roots_turn = ply & 1 == 0
     value = evaluator.value_of(position, is_roots_turn)  # always for the root's player
@@ -148,7 +152,7 @@ def _guess(position: Bitboard, evaluator: Evaluator, context: SearchContext, ply
 def _probable_bound(
     position: Bitboard,
     evaluator: Evaluator,
-    context: SearchContext,
+    context: EngineContext,
     depth: int,
     ply: int,
     alpha: int,
@@ -163,7 +167,7 @@ def _probable_bound(
     else:
         shallow = depth * 3 // 10
         typical_error = 3 + 0.5 * min(depth - shallow, 8)
-    gap = int(context.care * typical_error * POINT)
+    gap = int(context.probcut_sigmas * typical_error * POINT)
 
     no_depth = depth - depth  # a recursive call may pass no literal
     value = search(position, evaluator, context, no_depth, ply, alpha, alpha + 1)
@@ -178,7 +182,7 @@ def _probable_bound(
 def _list_moves(
     position: Bitboard,
     evaluator: Evaluator,
-    context: SearchContext,
+    context: EngineContext,
     depth: int,
     ply: int,
     alpha: int,
@@ -197,14 +201,13 @@ def _list_moves(
     while squares:
         square = lowest(squares)
         squares ^= bit(square, squares)
-        child, rank = position.play(square), 0
-        if context.orders_moves:
-            rank = child.ordering_score() * (POINT * 2 // 5)
-            if is_long_proof and context.guesses_margins:
-                hopeless = 10 * POINT - alpha  # beyond this, it does not matter how bad a move is
-                rank += search(child, evaluator, context, look_ahead, ply + 1, -INFINITY, hopeless)
+        child = position.play(square)
+        rank = child.ordering_score() * (POINT * 2 // 5)
+        if is_long_proof and context.guesses_margins:
+            hopeless = 10 * POINT - alpha  # beyond this, it does not matter how bad a move is
+            rank += search(child, evaluator, context, look_ahead, ply + 1, -INFINITY, hopeless)
         listed = insert(moves, listed, rank, square)
-    context.counts[NEXT_CLOCK_READING] -= listed  # on a large board, this was most of the work
+    context.counts[LISTED] += listed  # on a large board, this was most of the work
     return listed
 
 

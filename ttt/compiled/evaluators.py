@@ -1,14 +1,10 @@
-"""Heuristics in the form that kernels take. `import ttt` imports this, so it imports no Numba."""
+"""Heuristics in the form that kernels take."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt.core.network import Layer
-from ttt.core.state import State
 from ttt.games.bitboards import Bitboard
 
 
@@ -32,25 +28,3 @@ class WeightedFeatures(NamedTuple):
         if len(self.weights) == 0:
             return 0.0
         return position.evaluate(self.weights, for_mover)  # type: ignore[arg-type]
-
-
-class PlaneNetwork(NamedTuple):
-    """A network whose inputs are a bitboard's planes, or the first few, square by square."""
-
-    layers: Sequence[Layer]
-    starter_first: bool  # is the first plane the starter's, whoever is to move?
-
-
-class NetworkHeuristic(ABC):
-    """A heuristic that is a dense network, and so may have a compiled form."""
-
-    @abstractmethod
-    def __call__(self, state: State, player: int) -> float: ...
-
-    @abstractmethod
-    def require_game(self, state: State) -> None:
-        """Raise a ValueError if it is for another game."""
-
-    @abstractmethod
-    def on_planes(self) -> PlaneNetwork | None:
-        """The same network, if it can be rewritten to read a bitboard."""

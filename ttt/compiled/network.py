@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ttt.agents.network import Network
 from ttt.compiled.bridge.decorators import FLOATS, INT, INTS, compile_once, inline, link
 from ttt.compiled.bridge.instructions import word, word_count
 from ttt.compiled.bridge.vectors import LANES, add_multiple, lanes_above, load, store
-from ttt.compiled.evaluators import PlaneNetwork
 from ttt.core.network import Floats, Layer
 from ttt.games.bitboards import Bitboard, count, lowest
 from ttt.games.grid import Grid
@@ -114,13 +114,15 @@ def _sigmoid(x: float) -> float:
     return 0.5 + 0.5 * math.tanh(0.5 * x)
 
 
-def dense_network(network: PlaneNetwork, grid: Grid) -> DenseNetwork | None:
-    """Lay a network out for `forward`, if that knows all its activations."""
+def dense_network(network: Network, grid: Grid) -> DenseNetwork | None:
+    """Lay a network out for `forward`, if that can give it its inputs and knows its activations."""
     activations = [layer.activation for layer in network.layers]
-    if not set(activations) <= set(ACTIVATIONS) or "softmax" in activations[:-1]:
+    on_planes = network.encoder.layer_on_planes
+    if not on_planes or not set(activations) <= set(ACTIVATIONS) or "softmax" in activations[:-1]:
         return None
+
     first, *others = network.layers
-    blocks = [_as_block(layer) for layer in (_by_bit(first, grid), *others)]
+    blocks = [_as_block(layer) for layer in (_by_bit(on_planes(first), grid), *others)]
     blocks[0] = _rounded_for_exact_sums(blocks[0])
 
     layers, start = [], 0
@@ -151,7 +153,7 @@ def dense_network(network: PlaneNetwork, grid: Grid) -> DenseNetwork | None:
     nodes_a_millisecond = 2e7 / start
     clock_mask = 2 ** int(np.clip(np.log2(nodes_a_millisecond), 0, 10)) - 1
     both = arguments(last0, sums0), arguments(last1, sums1)
-    return DenseNetwork(inputs.view(np.int64), network.starter_first, both, clock_mask)
+    return DenseNetwork(inputs.view(np.int64), network.encoder.starter_first, both, clock_mask)
 
 
 def _as_block(layer: Layer) -> Floats:

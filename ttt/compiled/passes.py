@@ -11,17 +11,22 @@ from typing import NamedTuple
 import numpy as np
 
 from ttt import clock
+from ttt.agents.budgets import Budget, MoveValues
 from ttt.compiled import engine
 from ttt.compiled.bridge.decorators import without_dispatch
+from ttt.compiled.bridge.packing import packed
 from ttt.compiled.engine import BEST_SQUARE, BEST_VALUE, INFINITY, NO_CUTS, NODES, POINT, STOPPED
 from ttt.compiled.evaluators import Evaluator
-from ttt.compiled.settings import EngineSettings
+from ttt.compiled.network import DenseNetwork
 from ttt.compiled.table import new_table
+from ttt.core.state import PASS, Move
+from ttt.games.base import BitboardGame
 from ttt.games.bitboards import NO_SQUARE, Bitboard
 
 # A search that would stop this many squares short of the end takes about as long as one that goes
 # all the way, since the last moves need no evaluator.
 NEAR_THE_END = 12
+PROBCUT_SIGMAS = 1, 2  # of the passes that make selective cuts
 ENTRIES_A_SECOND = 1e6  # more than a search can add to its table
 
 _search = without_dispatch(engine.search)
@@ -29,52 +34,40 @@ _search = without_dispatch(engine.search)
 
 class Pass(NamedTuple):
     depth: int
-    care: int  # as in `engine.SearchContext`
-
-
-class Findings(NamedTuple):
-    values: dict[int, float]  # by square, in points of the margin
-    nodes: int
-    depth: int  # the free squares if the values are exact, and otherwise fewer
+    probcut_sigmas: int  # as in `engine.EngineContext`
 
 
 class Deepener:
-    """All the passes over one position."""
+    """This makes all the passes over one position."""
 
     def __init__(
-        self,
-        root: Bitboard,
-        evaluator: Evaluator,
-        empty_count: int,
-        widest_margin: int,
-        guesses_margins: bool,
-        settings: EngineSettings,
+        self, state: BitboardGame, evaluator: Evaluator, depth: int, budget: Budget
     ) -> None:
-        self._root, self._evaluator, self._settings = root, evaluator, settings
-        self._empty_count, self._widest = empty_count, widest_margin * POINT
-        self._depth = min(settings.depth, empty_count)
+        self._state, self._evaluator, self._budget = state, evaluator, budget
+        self._empty_count, self._widest = state.empty_count, state.widest_margin() * POINT
+        self._depth = min(depth, self._empty_count)
 
-        seconds = settings.deadline - clock.now()
-        entries = min(2 ** (self._depth + 4), 2 ** (empty_count - 3), seconds * ENTRIES_A_SECOND)
+        max_work = budget.max_nodes - budget.nodes
+        affordable = min((budget.deadline - clock.now()) * ENTRIES_A_SECOND, max_work)
+        entries = min(2 ** (self._depth + 4), 2 ** (self._empty_count - 3), affordable)
         self._counts = np.zeros(engine.COUNTS, np.int64)
         self._counts[BEST_SQUARE] = NO_SQUARE
-        self._counts[engine.NEXT_CLOCK_READING] = 1000  # so that the first pass always finishes
-        self._context = engine.SearchContext(
+        self._counts[engine.NEXT_CHECK] = 1000  # so that the first pass always finishes
+        self._context = engine.EngineContext(
             self._counts,
-            new_table(max(entries, 256) if settings.techniques.table else 1),
-            np.empty((2 * empty_count + 1, empty_count), np.int64),
-            widest_margin,
-            guesses_margins,
+            new_table(max(entries, 256)),
+            np.empty((2 * self._empty_count + 1, self._empty_count), np.int64),
+            state.widest_margin(),
+            isinstance(evaluator, DenseNetwork),
             NO_CUTS,
-            settings.deadline,
-            settings.techniques.move_ordering,
-            settings.techniques.null_windows,
+            budget.deadline,
+            max_work,
         )
 
-    def best_move(self) -> Findings:
+    def best_move(self, exact_only: bool = False) -> MoveValues:
         """A pass that is cut short still counts, if it has found a move better than the last."""
         value = depth_seen = 0
-        for each in self._passes():
+        for each in self._passes(exact_only):
             value = self._root_value(each, value)
             if self._counts[STOPPED]:
                 break
@@ -82,46 +75,54 @@ class Deepener:
             if depth_seen == self._empty_count:
                 break
         square, value = self._counts[[BEST_SQUARE, BEST_VALUE]].tolist()
-        return Findings({square: value / POINT}, int(self._counts[NODES]), depth_seen)
+        return self._found({self._state.grid.moves.at_bit[square]: value}, depth_seen)
 
-    def every_move(self, children: dict[int, Bitboard]) -> Findings:
-        """`children` gives the position after each move."""
-        finished: dict[int, int] = {}
+    def every_move(self) -> MoveValues:
+        children = {move: packed(self._state.play(move)) for move in self._state.moves()}
+        finished: dict[Move, int] = {}
         depth_seen = 0
-        for each in self._passes():
+        for each in self._passes(exact_only=False):
             values = {}
-            for square, child in children.items():
-                child_pass = each if square == NO_SQUARE else each._replace(depth=each.depth - 1)
-                values[square] = -self._value(child, child_pass, 1, -INFINITY, INFINITY)
+            for move, child in children.items():
+                child_pass = each if move == PASS else each._replace(depth=each.depth - 1)
+                values[move] = -self._value(child, child_pass, 1, -INFINITY, INFINITY)
             if self._counts[STOPPED]:
                 break
             finished = values
             depth_seen = self._depth_proved(each, list(values.values())) or depth_seen
             if depth_seen == self._empty_count:
                 break
-        in_points = {square: value / POINT for square, value in finished.items()}
-        return Findings(in_points, int(self._counts[NODES]), depth_seen)
+        return self._found(finished, depth_seen)
 
-    def _passes(self) -> Iterator[Pass]:
-        settings, end = self._settings, self._empty_count
-        guesses_margins = self._context.guesses_margins
-        may_cut = guesses_margins and settings.techniques.selective_cuts
-        care = 1 if may_cut else NO_CUTS
+    def _found(self, values: dict[Move, int], depth: int) -> MoveValues:
+        nodes, listed = self._counts[[NODES, engine.LISTED]].tolist()
+        self._budget.nodes += nodes + listed
+        return MoveValues({move: value / POINT for move, value in values.items()}, nodes, depth)
+
+    def _passes(self, exact_only: bool) -> Iterator[Pass]:
+        """With `exact_only`, a guess is of no use if the time runs out."""
+        end, guesses_margins = self._empty_count, self._context.guesses_margins
+        sigmas = PROBCUT_SIGMAS if guesses_margins else ()
+        boldest = min(sigmas, default=NO_CUTS)
         if self._depth < end:
-            yield from (Pass(depth, care) for depth in range(1, self._depth + 1))
+            yield from (Pass(depth, boldest) for depth in range(1, self._depth + 1))
             return
         # With no good guesses to guide it, the solver gains nothing from the shallower passes.
-        if not settings.exact_only or (guesses_margins and end > NEAR_THE_END):
-            yield from (Pass(depth, care) for depth in range(1, max(end - NEAR_THE_END, 1) + 1))
-        if may_cut and end > engine.FEWEST_TO_GUESS + 1:
-            yield from (Pass(end, 1), Pass(end, 2))
+        if not exact_only or (guesses_margins and end > NEAR_THE_END):
+            yield from (Pass(depth, boldest) for depth in range(1, max(end - NEAR_THE_END, 1) + 1))
+        if end > engine.FEWEST_TO_GUESS + 1:
+            yield from (Pass(end, each) for each in sigmas)
         yield Pass(end, NO_CUTS)
 
     def _depth_proved(self, finished: Pass, values: list[int]) -> int:
         """The depth to report after that pass. For one that cut its way to the end, it is 0."""
-        if finished.care == NO_CUTS and all(abs(value) == self._widest for value in values):
+        if finished.probcut_sigmas == NO_CUTS and all(
+            abs(value) == self._widest for value in values
+        ):
             return self._empty_count  # no deeper search could change them
-        is_selective_solve = finished.depth == self._empty_count and finished.care != NO_CUTS
+        is_selective_solve = (
+            finished.depth == self._empty_count and finished.probcut_sigmas != NO_CUTS
+        )
         return 0 if is_selective_solve else finished.depth
 
     def _root_value(self, each: Pass, expected: int) -> int:
@@ -132,12 +133,12 @@ class Deepener:
             expected = 2 * POINT * round(expected / (2 * POINT))  # margins are even
             alpha, beta = expected - step, expected + step
         while True:
-            value = self._value(self._root, each, 0, alpha, beta)
+            value = self._value(packed(self._state), each, 0, alpha, beta)
             if self._counts[STOPPED] or alpha < value < beta or value == self._widest > alpha:
                 return value
             alpha, beta = min(alpha, value - step), max(beta, value + step)
             step *= 2
 
     def _value(self, position: Bitboard, each: Pass, ply: int, alpha: int, beta: int) -> int:
-        context = self._context._replace(care=each.care)
+        context = self._context._replace(probcut_sigmas=each.probcut_sigmas)
         return _search(position, self._evaluator, context, each.depth, ply, alpha, beta)

@@ -10,23 +10,23 @@ from numpy.typing import NDArray
 
 from ttt.compiled.bridge.decorators import inline
 from ttt.compiled.bridge.instructions import word, word_count
-from ttt.compiled.rng import scramble
+from ttt.compiled.sampling import scramble
 from ttt.games.bitboards import Bitboard, SquareSet
 
-Table = NDArray[np.int64]
+Rows = NDArray[np.int64]
 FIRST_KEY, SECOND_KEY, BOUNDS, ABOUT, COLUMNS = range(5)
 MOST_ROWS = 1 << 22  # 134 MB
 
 
 class Entry(NamedTuple):
     depth: int  # of the search that made it. 0 means that nothing is known
-    care: int  # likewise; see `engine.SearchContext`
+    probcut_sigmas: int  # likewise; see `engine.EngineContext`
     lower: int  # the value lies from `lower` to `upper`
     upper: int
     best_square: int
 
 
-def new_table(positions: float) -> Table:
+def new_table(positions: float) -> Rows:
     """Its rows are a power of two, and each pair of them starts a cache line."""
     rows = 1 << int(min(positions, MOST_ROWS - 1)).bit_length()
     memory = np.zeros((rows + 2) * COLUMNS, np.int64)
@@ -50,12 +50,12 @@ def _in_one_word(squares: SquareSet) -> int:
 
 
 @inline
-def _holds(table: Table, row: int, key: tuple[int, int]) -> bool:
+def _holds(table: Rows, row: int, key: tuple[int, int]) -> bool:
     return bool(table[row, FIRST_KEY] == key[0] and table[row, SECOND_KEY] == key[1])
 
 
 @inline
-def _row_for(table: Table, key: tuple[int, int]) -> int:
+def _row_for(table: Rows, key: tuple[int, int]) -> int:
     """The row that has this position, or else the one to give to it."""
     row = scramble(key[0] + scramble(key[1])) & (len(table) - 2)
     if _holds(table, row, key):
@@ -66,7 +66,7 @@ def _row_for(table: Table, key: tuple[int, int]) -> int:
 
 
 @inline
-def look_up(table: Table, key: tuple[int, int]) -> Entry:
+def look_up(table: Rows, key: tuple[int, int]) -> Entry:
     row = _row_for(table, key)
     bounds, about = table[row, BOUNDS], table[row, ABOUT] if _holds(table, row, key) else 0
     lower, upper = bounds >> 32, bounds << 32 >> 32
@@ -74,8 +74,8 @@ def look_up(table: Table, key: tuple[int, int]) -> Entry:
 
 
 @inline
-def remember(table: Table, key: tuple[int, int], entry: Entry) -> None:
+def remember(table: Rows, key: tuple[int, int], entry: Entry) -> None:
     row = _row_for(table, key)
     table[row, FIRST_KEY], table[row, SECOND_KEY] = key
     table[row, BOUNDS] = entry.lower << 32 | entry.upper & 0xFFFFFFFF
-    table[row, ABOUT] = entry.depth << 32 | entry.care << 16 | entry.best_square + 1
+    table[row, ABOUT] = entry.depth << 32 | entry.probcut_sigmas << 16 | entry.best_square + 1

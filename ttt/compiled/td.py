@@ -5,36 +5,19 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ttt.agents.backend import SelfPlay
 from ttt.compiled.bridge.decorators import inline, kernel
 from ttt.compiled.bridge.instructions import poll_clock, word, word_count
-from ttt.compiled.bridge.wide import WIDE_BITS
 from ttt.compiled.engine import INFINITY, solve_small
 from ttt.compiled.evaluators import Evaluator
-from ttt.compiled.rng import new_rng, random_below, random_square
-from ttt.compiled.settings import SelfPlay
+from ttt.compiled.sampling import new_rng, random_below, random_square
 from ttt.games.bitboards import NO_SQUARE, Bitboard, bit, count, lowest
 
 POSITION_VALUE, MOVE_VALUE = range(2)  # the columns of `turns`, as in `core.td.Turn`
 
 
-def self_play(
-    start: Bitboard,
-    evaluator: Evaluator,
-    settings: SelfPlay,
-    longest_game: int,
-    planes: int,
-    is_wide: bool,
-) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """For each position played, its planes as 64-bit words, and the target for its mover."""
-    words_each = planes * (WIDE_BITS // 64 if is_wide else 1)
-    words = np.empty((settings.games * longest_game, words_each), np.int64)
-    targets = np.empty(len(words), np.float32)
-    used = _self_play(start, evaluator, settings, words, targets, np.empty((longest_game, 2)))
-    return words[:used], targets[:used]
-
-
 @kernel
-def _self_play(
+def self_play(
     start: Bitboard,
     evaluator: Evaluator,
     settings: SelfPlay,
@@ -42,6 +25,7 @@ def _self_play(
     targets: NDArray[np.float32],
     turns: NDArray[np.float64],
 ) -> int:
+    """Give each position its planes, as 64-bit words, and its mover's target. Say how many."""
     used = 0
     for game in range(settings.games):
         poll_clock()

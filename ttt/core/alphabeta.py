@@ -8,51 +8,57 @@ Skipping them is a *cut-off*. To know when, each node is told two numbers by the
     beta    the opponent can hold them to this much or less, in the same way
 
 Play reaches this node only if its value lies between the two. As in `minimax`, every value is for
-the root's player.
+the root's player. An answer of alpha or less is only a *bound*, which means "at most this", and one
+of beta or more means "at least this". With a `tie_window` of `math.inf`, every move at the root
+gets its true value.
 """
 
 import math
 from collections import Counter
 
-from ttt.core.minimax import SearchContext
-from ttt.core.state import Move, O, State, X, choices
+from ttt.core.minimax import Horizon
+from ttt.core.state import Move, O, State, X
+from ttt.core.validation import choices
 
 
 def alphabeta(
-    state: State,
-    depth: int,
-    ply: int,
-    alpha: float,
-    beta: float,
-    context: SearchContext,
-    history: "MoveHistory",
-) -> float:
-    """Minimax's value, if that lies between `alpha` and `beta`. If not, only a *bound* on it.
+    root: State, horizon: Horizon, order: "MoveOrder", tie_window: float = 1e-12
+) -> dict[Move, float]:
+    """Find the best moves' values. For a move that is worse, it may find only "at most this"."""
 
-    An answer of `alpha` or less means "at most this", and of `beta` or more "at least this".
-    """
-    context.visit(state, ply)
-    if state.over or depth == 0:
-        return context.leaf_value(state, ply)
+    def value(state: State, ply: int, alpha: float, beta: float) -> float:
+        if horizon.is_leaf(state, ply):
+            return horizon.leaf_value(state, ply)
 
-    maximising = state.player == context.root.player
-    best = -math.inf if maximising else math.inf
-    for move in history.best_first(state):
-        value = alphabeta(state.play(move), depth - 1, ply + 1, alpha, beta, context, history)
-        if maximising:
-            best = max(best, value)
-            alpha = max(alpha, best)
-        else:
-            best = min(best, value)
-            beta = min(beta, best)
-        if alpha >= beta:  # one player has something better elsewhere, and will not come here
-            history.record_cutoff(state.player, move, depth)
-            break
-    return best
+        maximising = state.player == root.player
+        best = -math.inf if maximising else math.inf
+        for move in order.best_first(state):
+            found = value(state.play(move), ply + 1, alpha, beta)
+            if maximising:
+                best = max(best, found)
+                alpha = max(alpha, best)
+            else:
+                best = min(best, found)
+                beta = min(beta, best)
+            if alpha >= beta:  # one player has something better elsewhere, and will not come here
+                order.record_cutoff(state.player, move, horizon.depth - ply)
+                break
+        return best
+
+    if horizon.is_leaf(root, 0):
+        return {}
+
+    # If the best so far is 3 and alpha is 3, a move that is worth -8 may come back as "at most 3",
+    # and look like a tie. So we keep alpha a little below the best, by `tie_window`.
+    values, alpha = {}, -math.inf
+    for move in order.at_root or choices(root):
+        values[move] = value(root.play(move), 1, alpha, math.inf)
+        alpha = max(alpha, values[move] - tie_window * (1 + abs(values[move])))
+    return values
 
 
-class MoveHistory:
-    """Chooses the order in which to try moves. (The field calls it the "history heuristic".)
+class MoveOrder:
+    """This chooses the order in which to try moves, by the *history heuristic*.
 
     The sooner a good move is tried, the sooner the cut-off comes. We cannot know which moves are
     good, but one that has caused cut-offs in other positions is a fair bet in this one.
@@ -60,6 +66,7 @@ class MoveHistory:
 
     def __init__(self) -> None:
         self.credit: dict[int, Counter[Move]] = {X: Counter(), O: Counter()}
+        self.at_root: list[Move] = []  # the root's moves, if an earlier search has ranked them
 
     def best_first(self, state: State) -> list[Move]:
         moves = choices(state)

@@ -8,35 +8,59 @@ To average two values, they must be on one scale. So a win is worth just +1 here
 comes, and a heuristic must guess the expected result, from -1 to 1.
 """
 
-from ttt.core.solver import TranspositionTable
-from ttt.core.state import CHANCE, Heuristic, State, choices, outcomes
+from collections import defaultdict
+
+from ttt.core.state import CHANCE, Heuristic, Move, State
+from ttt.core.validation import choices, outcomes
+
+Known = dict[tuple[State, float, int], float]  # values, by their position, depth and player
 
 
-def expectimax(
-    state: State, depth: float, player: int, heuristic: Heuristic, table: TranspositionTable[float]
-) -> float:
-    """The expected result for `player`, looking `depth` choices ahead (`math.inf`: to the end).
+def expectimax(root: State, depth: float, heuristic: Heuristic, table: Known) -> dict[Move, float]:
+    """Find each move's expected result, looking `depth` choices ahead (`math.inf`: to the end).
 
-    A roll uses up no depth, so the heuristic is only ever asked about a player's turn. `table`
-    starts empty, and keeps the values found for this one `player` and `heuristic`.
+    A roll uses up no depth, so the heuristic is only ever asked about a player's turn.
     """
-    if state.over:
-        return state.utility(player)
-    if (state, depth) in table:
-        return table[state, depth]
-    table.begin((state, depth))
+    player = root.player
 
-    if state.player == CHANCE:
-        value = 0.0
-        for move, probability in outcomes(state).items():
-            value += probability * expectimax(state.play(move), depth, player, heuristic, table)
-    elif depth == 0:
-        value = heuristic(state, player)
-    else:
-        values = []
-        for move in choices(state):
-            values.append(expectimax(state.play(move), depth - 1, player, heuristic, table))
-        value = max(values) if state.player == player else min(values)
+    def value(state: State, depth: float) -> float:
+        if state.over:
+            return state.utility(player)
+        result = table.get((state, depth, player))
+        if result is not None:
+            return result
 
-    table[state, depth] = value
-    return value
+        if state.player == CHANCE:
+            chances = after_the_dice(state)
+            result = sum([chances[after] * value(after, depth) for after in chances])
+        elif depth == 0:
+            result = heuristic(state, player)
+        else:
+            values = [value(state.play(move), depth - 1) for move in choices(state)]
+            result = max(values) if state.player == player else min(values)
+
+        table[state, depth, player] = result
+        return result
+
+    return {move: float(value(root.play(move), depth - 1)) for move in choices(root)}
+
+
+def after_the_dice(state: State) -> dict[State, float]:
+    """Find where the game may stand when the rolling stops, with the probability of each.
+
+    A roll may call for another, as when a six is thrown again. That can go on for ever, but it gets
+    ever less likely, so we follow it until too little probability is left to matter.
+    """
+    settled: dict[State, float] = defaultdict(float)
+    rolling = {state: 1.0}
+    for _ in range(1000):
+        still_rolling: dict[State, float] = defaultdict(float)
+        for before, chance in rolling.items():
+            for move, probability in outcomes(before).items():
+                after = before.play(move)
+                rolls_again = after.player == CHANCE and not after.over
+                (still_rolling if rolls_again else settled)[after] += chance * probability
+        rolling = still_rolling
+        if sum(rolling.values()) < 1e-13:
+            return dict(settled)
+    raise ValueError(f"the dice never stop rolling after {state!r}")

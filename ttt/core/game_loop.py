@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterator, Mapping
 
-from ttt.core.state import CHANCE, Agent, Move, O, State, X, not_a_player, outcomes
+from ttt.core.state import CHANCE, Agent, Move, O, State, X, not_a_player
+from ttt.core.validation import choices, outcomes
 
 LONGEST_GAME = 100_000  # plies. A game that gets this far is taken to have no end
 
@@ -36,3 +37,13 @@ def play_game(
         state = state.play(move)
         plies += 1
         yield move, state
+
+
+def random_game(state: State, rng: random.Random | None = None) -> Iterator[tuple[Move, State]]:
+    """Play a game in which each legal move is as likely as the next. It yields as above."""
+    choose = random.choice if rng is None else rng.choice
+
+    def random_move(state: State) -> Move:
+        return choose(choices(state))
+
+    return play_game(state, {X: random_move, O: random_move}, rng)

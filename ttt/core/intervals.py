@@ -17,22 +17,26 @@ The rule has three steps. Take those 100 games, with a win as 1 and a loss as 0,
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 Z = 1.959964  # step 3's 1.96, more exactly
 
 
 def interval(results: ArrayLike) -> tuple[float, float]:
-    """A 95% interval for the mean of independent results, each from 0 to 1.
-
-    The three steps have a flaw: if all ten games are won, the results do not vary, and they claim
-    to be certain. So we first count in about two imagined 0s and two imagined 1s, which is the
-    number that Agresti and Coull found to work. Among many results they make no difference.
-    """
+    """Give a 95% interval for the mean of independent results, each from 0 to 1."""
     values = np.asarray(results, float)
     if values.ndim != 1 or not values.size or not ((values >= 0) & (values <= 1)).all():
         raise ValueError("results must be a list of one or more numbers from 0 to 1")
+    return agresti_coull(values)
 
+
+def agresti_coull(values: NDArray[np.float64]) -> tuple[float, float]:
+    """Take the three steps, and correct a flaw in them.
+
+    If all ten games are won, the results do not vary, and the steps claim to be certain. So we
+    first count in about two imagined 0s and two imagined 1s, which is the number that Agresti and
+    Coull found to work. Among many results they make no difference.
+    """
     imagined_ones = Z**2 / 2  # 1.92, and there are as many 0s
     count = values.size + 2 * imagined_ones
     mean = (values.sum() + imagined_ones) / count

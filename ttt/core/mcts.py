@@ -16,9 +16,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ttt.core.game_loop import roll
-from ttt.core.minimax import never
 from ttt.core.monte_carlo import playout
-from ttt.core.state import CHANCE, Move, State, X, choices, opponent
+from ttt.core.state import CHANCE, Move, State, X, opponent
+from ttt.core.validation import choices
 
 Estimate = Callable[[State], float]  # a guess at the result for X, from -1 to 1
 
@@ -38,13 +38,7 @@ class TreeNode:
         return self.total / self.visits
 
 
-def mcts(
-    state: State,
-    simulations: int,
-    estimate: Estimate,
-    exploration: float,
-    out_of_time: Callable[[], bool] = never,
-) -> TreeNode:
+def mcts(state: State, simulations: int, estimate: Estimate, exploration: float) -> TreeNode:
     """Grow a tree from a state in which a player is to move, and return its root.
 
     The higher `exploration` is, the more visits go to moves that look worse. 1.4 is a fair choice.
@@ -53,8 +47,6 @@ def mcts(
     root = TreeNode(state, chooser=opponent(state.player), visits=1)
     for _ in range(simulations):
         run_simulation(root, estimate, exploration)
-        if out_of_time():
-            break
     return root
 
 

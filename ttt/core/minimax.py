@@ -14,30 +14,45 @@ The 9 is no use to me, since you would never choose it. A leaf's value is the re
 over there, and otherwise a heuristic's guess.
 """
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from ttt.core.state import CHANCE, Heuristic, State, choices, not_for_dice
+from ttt.core.state import Heuristic, Move, State
+from ttt.core.validation import choices
 
 
-def minimax(state: State, depth: int, ply: int, context: "SearchContext") -> float:
-    """The value of `state` for the root's player, looking `depth` more plies ahead.
+def minimax(root: State, horizon: "Horizon") -> dict[Move, float]:
+    """Find the value of each move at the root. The `horizon` says where to stop looking."""
 
-    `ply` is how many plies lie between the root and here. `context`, a `SearchContext`, holds
-    what is the same all over the tree, such as the root and the heuristic.
-    """
-    context.visit(state, ply)
-    if state.over or depth == 0:
-        return context.leaf_value(state, ply)
+    def value(state: State, ply: int) -> float:
+        if horizon.is_leaf(state, ply):
+            return horizon.leaf_value(state, ply)
 
-    values = []
-    for move in choices(state):
-        values.append(minimax(state.play(move), depth - 1, ply + 1, context))
+        values = [value(state.play(move), ply + 1) for move in choices(state)]
+        return max(values) if state.player == root.player else min(values)
 
-    if state.player == context.root.player:
-        return max(values)
-    return min(values)
+    if horizon.is_leaf(root, 0):
+        return {}
+    return {move: value(root.play(move), 1) for move in choices(root)}
+
+
+@dataclass
+class Horizon:
+    """A horizon is where a search stops, and it says what the positions there are worth."""
+
+    player: int  # the root's
+    depth: int  # how many plies to look ahead
+    heuristic: Heuristic
+
+    def is_leaf(self, state: State, ply: int) -> bool:
+        """Do we stop here, `ply` plies from the root? A search asks this once at every node."""
+        return ply == self.depth or state.over
+
+    def leaf_value(self, state: State, ply: int) -> float:
+        """Give the result if the game is over, and otherwise the heuristic's guess."""
+        if state.over:
+            return ending_value(state.utility(self.player), ply)
+        guess = self.heuristic(state, self.player)
+        return max(-GUESS_LIMIT, min(guess, GUESS_LIMIT))
 
 
 # A win must outrank any guess, whatever numbers a heuristic likes to give. So guesses are held
@@ -57,42 +72,3 @@ def ending_value(result: int, ply: int) -> float:
 def is_certain(value: float) -> bool:
     """Is this value a win or a loss that the search has seen, and not a guess or a draw?"""
     return abs(float(value)) > GUESS_LIMIT
-
-
-def never() -> bool:
-    return False
-
-
-class OutOfBudget(Exception):
-    """Ends a search, from however deep in the tree, when it has no nodes or time left."""
-
-
-@dataclass
-class SearchContext:
-    """What all the nodes of one search share: how to value a leaf, the budget, and the counts."""
-
-    root: State
-    heuristic: Heuristic
-    max_nodes: float = math.inf
-    out_of_time: Callable[[], bool] = never
-
-    nodes: int = 0  # visited so far
-    used_heuristic: bool = False  # if not, every leaf was a finished game, and the values are exact
-    longest_game: int = 0  # the plies from the root to the furthest finished game
-
-    def visit(self, state: State, ply: int) -> None:
-        """Count one more node, if the budget allows it."""
-        if self.nodes >= self.max_nodes or self.out_of_time():
-            raise OutOfBudget
-        self.nodes += 1
-
-    def leaf_value(self, state: State, ply: int) -> float:
-        """The result if the game is over, and otherwise the heuristic's guess."""
-        if state.over:
-            self.longest_game = max(self.longest_game, ply)
-            return ending_value(state.utility(self.root.player), ply)
-        if state.player == CHANCE:
-            raise not_for_dice(state)
-        self.used_heuristic = True
-        guess = self.heuristic(state, self.root.player)
-        return max(-GUESS_LIMIT, min(guess, GUESS_LIMIT))

@@ -4,21 +4,15 @@ It needs no idea of strategy, only the rules. But it judges a move by what follo
 sides play at random, so it can walk into a trap that only a careful opponent would spring.
 """
 
-import random
-
-from ttt.core.game_loop import play_game
-from ttt.core.state import Move, O, State, X, choices, opponent
-
-
-def random_move(state: State) -> Move:
-    """The simplest agent: any legal move, each as likely as the next."""
-    return random.choice(choices(state))
+from ttt.core.game_loop import random_game
+from ttt.core.state import Move, State, opponent
+from ttt.core.validation import choices
 
 
 def playout(state: State) -> State:
     """The end of one random game from here."""
     end = state
-    for _, after in play_game(state, {X: random_move, O: random_move}):
+    for _, after in random_game(state):
         end = after
     return end
 

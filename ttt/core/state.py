@@ -22,13 +22,9 @@ Here is a whole game. Each player takes one or two matches, and whoever takes th
             return Matches(self.left - move, opponent(self.player))
 """
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Real
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
-
-from ttt.core.display import Png, as_png
 
 X = 1  # the two players
 O = 2
@@ -92,9 +88,22 @@ class State(ABC):
             return 0
         return 1 if winner == player else -1
 
-    def _repr_png_(self) -> Png | None:
-        """A notebook calls this, to show the state as a picture."""
-        return as_png(self)
+    def __init_subclass__(cls) -> None:
+        """Every search and every score counts on those three numbers, so we refuse any others."""
+        own_utility = vars(cls).get("utility")
+
+        def utility(self: State, player: int) -> int:
+            result = own_utility(self, player)  # type: ignore[misc]
+            if result not in (1, 0, -1):
+                raise ValueError(
+                    f"utility must be +1, 0 or -1, for a win, a draw or a loss, not {result!r} as "
+                    f"in {self!r}. Leave it out, and let `winner` say who has won"
+                )
+            return int(result)
+
+        if own_utility:
+            cls.utility = utility  # type: ignore[method-assign]
+        super().__init_subclass__()
 
 
 # An agent is any function that chooses a move.
@@ -113,49 +122,3 @@ def opponent(player: int) -> int:
 
 def not_a_player(value: object) -> ValueError:
     return ValueError(f"a player is ttt.X (1) or ttt.O (2), not {value!r}")
-
-
-def not_for_dice(state: State) -> ValueError:
-    return ValueError(
-        f"{type(state).__name__} has dice (its player can be ttt.CHANCE), and this search is for "
-        "games without them; use ttt.Expectimax or ttt.MCTS"
-    )
-
-
-# The algorithms ask for moves through the next two functions, which catch the usual slips in a
-# game that is still being written.
-
-
-def choices(state: State) -> Sequence[Move]:
-    """`state.moves()`, for a state in which a player has to choose."""
-    if state.player != X and state.player != O:
-        raise not_for_dice(state) if state.player == CHANCE else not_a_player(state.player)
-    moves = state.moves()
-    if not moves:
-        raise ValueError(f"{state!r} has no moves, yet its winner is None. Is a draw forgotten?")
-    return moves
-
-
-def outcomes(state: State) -> dict[Move, float]:
-    """`state.chances()`, for a state in which the dice are rolled, less any that cannot happen."""
-    chances = state.chances() if callable(getattr(state, "chances", None)) else None
-    if not isinstance(chances, Mapping):
-        raise TypeError(
-            f"the player in {state!r} is ttt.CHANCE, so it needs a method chances() that returns "
-            "{move: probability}"
-        )
-    for move, probability in chances.items():
-        if not isinstance(probability, Real) or not float(probability) >= 0:
-            raise ValueError(
-                f"chances() gives {probability!r} for {move!r} in {state!r}; a probability is a "
-                "number from 0 to 1"
-            )
-    total = float(sum(chances.values()))
-    if not math.isclose(total, 1, abs_tol=1e-6):
-        raise ValueError(f"chances() must add up to 1, but they add up to {total:.7g} in {state!r}")
-    if set(chances) != set(state.moves()):
-        raise ValueError(
-            f"chances() and moves() must list the same moves, but they list {list(chances)} and "
-            f"{list(state.moves())} in {state!r}"
-        )
-    return {move: float(probability) for move, probability in chances.items() if probability > 0}

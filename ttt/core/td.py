@@ -65,7 +65,7 @@ def position_value(scores: Mapping[Move, float], explore: float) -> float:
     return (1 - explore) * best + explore * average
 
 
-def td_lambda(turns: Sequence[Turn], end: State, decay: float) -> list[float]:
+def td_lambda(turns: Sequence[Turn], result_for_x: float, decay: float) -> list[float]:
     """Each turn's target, for the player who moved. `decay` is the λ (lambda) of the name.
 
     A target starts as the `position_value`, which has looked one ply ahead. Then it is corrected by
@@ -86,7 +86,7 @@ def td_lambda(turns: Sequence[Turn], end: State, decay: float) -> list[float]:
     reaches the first move at once, along with all the luck on the way.
     """
     targets = []
-    later_target, later_player = float(end.utility(X)), X
+    later_target, later_player = result_for_x, X
     for turn in reversed(turns):
         mover = turn.state.player
         hindsight = later_target if later_player == mover else -later_target

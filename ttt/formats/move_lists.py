@@ -46,6 +46,7 @@ class Record(NamedTuple):
     may_continue: bool = False  # it may be the rest of the game before it
     is_numbered_on: bool = False  # and its numbers carry on from that game's, as in 1. ... 2. ...
     may_be_title: bool = False  # as "Results: A1" may
+    unusual: str = ""  # why it is not a game from the usual start by the usual rules, if it is not
 
 
 class Line(NamedTuple):

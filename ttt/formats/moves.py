@@ -1,10 +1,11 @@
-"""Moves on a board as people write them: (1, 2) is c2."""
+"""Moves and scores as people write them: (1, 2) is c2, and a sure win is "win in 3"."""
 
 import operator
 import re
 from collections.abc import Iterable
 from string import ascii_lowercase
 
+from ttt.core.minimax import GUESS_LIMIT, PLY_LIMIT, is_certain
 from ttt.core.state import PASS, Move
 
 Square = tuple[int, int]  # (row, col), counted from 0 at the top left
@@ -68,3 +69,23 @@ def _read_name(name: str) -> Move:
         if parts:
             return int(parts["row"]) - 1, ascii_lowercase.index(parts["col"])
     raise ValueError(f"{name[:40]!r} is not a move; give a column and a row, such as b2")
+
+
+def with_interval(share: float, low: float, high: float) -> str:
+    """A share and its interval: 58.5% (56.3 to 60.6)."""
+    return f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+class SearchValue(float):
+    """A search's value: a number, which prints as "win in 3" where the result is certain."""
+
+    def __repr__(self) -> str:
+        if not is_certain(self):
+            return repr(self + 0.0)  # adding 0.0 turns -0.0 into 0.0
+        plies = PLY_LIMIT - round(abs(self) / GUESS_LIMIT)
+        return f"{'win' if self > 0 else 'loss'} in {plies}"
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

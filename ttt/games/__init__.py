@@ -1,4 +1,8 @@
-"""The built-in games, a folder each, and what the rest of the library may ask of any game.
+"""The built-in games, and what the rest of the library may ask of any game."""
 
-Code that serves every game does not ask which one it has. It asks `registry.declaration_of(state)`.
-"""
+# To import a game is to register it, and the menu lists them in this order.
+from ttt.games.tictactoe import TicTacToe  # isort: skip
+from ttt.games.isolation import Isolation
+from ttt.games.othello.game import Othello
+
+__all__ = ["Isolation", "Othello", "TicTacToe"]

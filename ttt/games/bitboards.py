@@ -4,7 +4,7 @@ Number the squares from 0. The set {0, 2, 5} is then the binary number 100101, a
 an integer handles every square at once: `a & b` is the squares in both sets, `a | b` those in
 either, `~a` those not in `a`, and `a << 1` moves each square one place along.
 
-Each built-in game writes its rules once, as a `Bitboard`. Python runs that class as it stands, and
+Each built-in game writes its rules once, as a `@bitboard`. Python runs that class as it stands, and
 `ttt.compiled` compiles the very same source. Compiled integers are signed and 64 bits long, so a
 rule that shifts right must mask away what the sign bit drags in.
 """
@@ -33,36 +33,44 @@ class Bitboard(Protocol):
     def play(self, square: int, /) -> Self:
         """After the move of that bit, as the other player sees it."""
 
-    def over(self) -> bool: ...
-
     def margin(self) -> int:
         """A finished game's score for the mover: above 0 for a win, and below for a loss."""
 
     def empty_count(self) -> int:
         """How many squares are still free. Each move but a pass takes one."""
 
-    def evaluate(self, weights: Sequence[float], for_mover: bool) -> float:
-        """The game's own features, weighted, for the mover or for the other player."""
-
     def planes(self) -> tuple[SquareSet, ...]:
         """What a network is shown: the mover's squares, the opponent's, and perhaps more."""
 
-    # The rest serves the engine and the exact solver.
+    # The rest are optional.
+
+    def over(self) -> bool:
+        """Replace this in a game that has passes."""
+        return not self.moves()
+
+    def evaluate(self, weights: Sequence[float], for_mover: bool) -> float:
+        """The game's own features, weighted, for the mover or for the other player."""
+        return 0.0
 
     def key(self) -> tuple[int, int]:
         """Two numbers that together tell this position from every other in the game."""
-
-    def candidates(self) -> SquareSet:
-        """Legal moves among which there is sure to be a best one."""
-
-    def likely_best(self) -> SquareSet:
-        """The squares to try first near the end of a game. It may be none, or hold illegal ones."""
+        return self.planes()[0], self.planes()[1]
 
     def upper_bound(self) -> int:
         """A margin that the mover cannot exceed against best play."""
+        return 1
+
+    def candidates(self) -> SquareSet:
+        """Legal moves among which there is sure to be a best one."""
+        return self.moves()
+
+    def likely_best(self) -> SquareSet:
+        """The squares to try first near the end of a game. It may be none, or hold illegal ones."""
+        return self.moves()
 
     def ordering_score(self) -> int:
         """A quick guess at how well the mover stands, to order the moves that lead here."""
+        return 0
 
 
 # The processor has an instruction for each of these four, and compiled code uses it instead.
@@ -92,6 +100,8 @@ def bit(square: int, like: SquareSet) -> SquareSet:
 Function = TypeVar("Function", bound=Callable[..., object])
 SquareTable = Callable[[int], tuple[SquareSet, ...]]
 
+Kind = TypeVar("Kind", bound=type)
+BITBOARDS: list[type] = []
 RULES: list[Callable[..., object]] = []
 TABLES: list[SquareTable] = []
 
@@ -107,3 +117,19 @@ def table(function: SquareTable) -> SquareTable:
     remembered = cache(function)
     TABLES.append(remembered)
     return remembered
+
+
+def bitboard(rules: Kind) -> Kind:
+    """Mark a NamedTuple as a `Bitboard`, and give it any optional methods that it lacks."""
+    for name in (
+        "over",
+        "evaluate",
+        "key",
+        "candidates",
+        "likely_best",
+        "upper_bound",
+        "ordering_score",
+    ):
+        setattr(rules, name, vars(rules).get(name, vars(Bitboard)[name]))
+    BITBOARDS.append(rules)
+    return rules

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from ttt.core.network import Layer
 from ttt.core.state import O, State, X
 from ttt.formats.boards import BLOCKED, EMPTY
-from ttt.games.bitboard_state import BitboardState
-from ttt.games.bitboards import Bitboard
-from ttt.games.validation import board_of
+from ttt.games.base import BitboardGame, expertise_of
+from ttt.games.declaration import declaration_of
+from ttt.games.survey import board_of, drawn_marks
+from ttt.games.validation import require_state
 
 Inputs = NDArray[np.number]  # a row for each state
 
@@ -52,7 +53,7 @@ def always_x(state: State) -> int:
     return X
 
 
-def bitboard_planes(states: Sequence[BitboardState[Bitboard]]) -> NDArray[np.uint8]:
+def bitboard_planes(states: Sequence[BitboardGame]) -> NDArray[np.uint8]:
     """For each state, each of its bitboard's planes as a 0 or 1 for each square."""
     grid = states[0].grid
     length = (grid.area.bit_length() + 7) // 8
@@ -62,11 +63,9 @@ def bitboard_planes(states: Sequence[BitboardState[Bitboard]]) -> NDArray[np.uin
     return grid.unpack(sets).reshape(len(states), -1)
 
 
-def unchanged(layer: Layer) -> Layer:
-    return layer
-
-
-BITBOARD_PLANES = Encoding("planes", bitboard_planes, the_mover, layer_on_planes=unchanged)
+BITBOARD_PLANES = Encoding(
+    "planes", bitboard_planes, the_mover, layer_on_planes=lambda layer: layer
+)
 
 
 # The rest are for any game that has a `board`, of any shape.
@@ -92,10 +91,6 @@ def as_one_hot(cells: Inputs) -> Inputs:
     return answers.reshape(len(cells), -1).astype(np.uint8)
 
 
-def one_hot(states: Sequence[State]) -> Inputs:
-    return as_one_hot(digits(states))
-
-
 def planes(states: Sequence[State]) -> Inputs:
     cells = digits(states)
     movers = np.array([[state.player] for state in states])
@@ -103,21 +98,90 @@ def planes(states: Sequence[State]) -> Inputs:
     return np.hstack([cells == movers, cells == opponents]).astype(np.uint8)
 
 
-def _is_xs_turn(states: Sequence[State]) -> Inputs:
-    return np.array([[state.player == X] for state in states], np.uint8)
+def signs(states: Sequence[State]) -> Inputs:
+    cells = digits(states)
+    return (cells == X).astype(np.int8) - (cells == O)
 
 
-def planes_and_turn(states: Sequence[State]) -> Inputs:
-    blocked = digits(states) == BLOCKED
-    return np.hstack([planes(states), blocked, _is_xs_turn(states)])
+def _with_turn(states: Sequence[State], *inputs: Inputs) -> Inputs:
+    return np.hstack([*inputs, np.array([[state.player == X] for state in states], np.uint8)])
 
 
-def digits_and_turn(states: Sequence[State]) -> Inputs:
-    return np.hstack([digits(states), _is_xs_turn(states)])
+def _declared_inputs(states: Sequence[State]) -> Inputs:
+    rows = [_declared_array(state).ravel() for state in states]
+    if len({len(row) for row in rows}) > 1:
+        raise ValueError("a game's declared `inputs` must give as many numbers in every state")
+    return np.array(rows)
 
 
+def _declared_array(state: State) -> NDArray[np.float32]:
+    inputs = declaration_of(state).inputs
+    assert inputs is not None
+    given = inputs(state)
+    try:
+        array = np.atleast_1d(np.asarray(given, np.float32))
+    except (TypeError, ValueError):
+        array = np.array([np.nan], np.float32)
+    if not array.size or not np.isfinite(array).all():
+        raise ValueError(f"a game's declared `inputs` must give a list of numbers, not {given!r}")
+    return array
+
+
+DECLARED = Encoding("declared", _declared_inputs, the_mover)
 DIGITS = Encoding("digits", digits, always_x)
-ONE_HOT = Encoding("one-hot", one_hot, always_x, inputs_per_square=3)
-PLANES = Encoding("planes", planes, the_mover)
-PLANES_AND_TURN = Encoding("planes-and-turn", planes_and_turn, the_mover)
-DIGITS_AND_TURN = Encoding("digits-and-turn", digits_and_turn, always_x)
+SIGNS = Encoding("signs", signs, always_x)
+OF_A_BOARD = (
+    Encoding(
+        "planes-and-turn",
+        lambda states: _with_turn(states, planes(states), digits(states) == BLOCKED),
+        the_mover,
+    ),
+    Encoding("digits-and-turn", lambda states: _with_turn(states, digits(states)), always_x),
+    DIGITS,
+    Encoding("one-hot", lambda states: as_one_hot(digits(states)), always_x, inputs_per_square=3),
+    Encoding("planes", planes, the_mover),
+)
+
+
+def encodings_of(state: State) -> dict[str, Encoding]:
+    """Give the encodings that suit a game, by name."""
+    require_state(state)
+    offered = [] if declaration_of(state).inputs is None else [DECLARED]
+    if isinstance(state, BitboardGame):
+        offered += [*(state.encodings() or [BITBOARD_PLANES]), SIGNS]
+    elif board_of(state) is not None:
+        offered += [*OF_A_BOARD, SIGNS]
+    if not offered:
+        raise ValueError(
+            f"a network cannot see {type(state).__name__}: give it a `board` of numbers, or "
+            "declare its inputs, as in declaration = ttt.Declaration(inputs=lambda state: [...])"
+        )
+    return {encoding.name: encoding for encoding in offered}
+
+
+def usual_encoding(state: State) -> Encoding:
+    """Give the encoding to train with."""
+    first, *others = encodings_of(state).values()
+    counts_things = first is OF_A_BOARD[0] and drawn_marks(state) is None  # such as seeds in a pit
+    return others[0] if counts_things else first
+
+
+def symmetric_orders(state: State, encoding: Encoding) -> list[NDArray[np.int64]]:
+    """Each order of the inputs that shows an equally good position. The first is as they stand."""
+    shape = _declared_array(state).shape if encoding is DECLARED else np.shape(board_of(state))  # type: ignore[arg-type]
+    squares = np.arange(np.prod(shape)).reshape(shape)
+    width = encoding.width(state)
+    orders = [np.arange(width)]
+    for symmetry in declaration_of(state).symmetries or expertise_of(state).SYMMETRIES:
+        name = getattr(symmetry, "__name__", repr(symmetry))
+        try:
+            moved = np.asarray(symmetry(squares.copy()))
+        except (ValueError, IndexError) as error:
+            raise ValueError(f"the symmetry {name} fails on an array of {shape}: {error}") from None
+        if moved.shape != shape or sorted(moved.flat) != list(squares.flat):
+            raise ValueError(
+                f"the symmetry {name} must move the numbers of an array of {shape} about, "
+                "and change neither them nor its shape"
+            )
+        orders.append(encoding.reordered(moved.ravel(), width))
+    return orders

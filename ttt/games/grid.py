@@ -1,7 +1,7 @@
 """Which bit of a bitboard stands for which square, and for which move."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,14 +18,18 @@ class Numbering:
         self.at_bit = {number: move for move, number in bit_of.items()}
         self.at_bit[NO_SQUARE] = PASS
 
-        # Listing a set a byte at a time is far quicker than a bit at a time. So for each byte of a
-        # set, and each of the 256 values that it can have, we list now what it stands for.
-        self._lists_by_byte: list[list[list[Move]]] = []
-        for first in range(0, max(bit_of.values()) + 1, 8):
+    @cached_property
+    def _lists_by_byte(self) -> list[list[list[Move]]]:
+        """Listing a set a byte at a time is far quicker than a bit at a time. So for each byte of
+        a set, and each of the 256 values that it can have, we list once what it stands for.
+        """
+        by_byte = []
+        for first in range(0, max(self.at_bit) + 1, 8):
             lists: list[list[Move]] = [[]]
             for number in range(first, first + 8):
                 lists += [[*lower, self.at_bit.get(number)] for lower in lists]
-            self._lists_by_byte.append(lists)
+            by_byte.append(lists)
+        return by_byte
 
     def listed(self, bits: SquareSet) -> list[Move]:
         """What a set holds, lowest bit first."""
@@ -56,9 +60,7 @@ class Grid:
             {(row, col): row * stride + col for row in range(rows) for col in range(columns)}
         )
         self.moves_are_squares = not moves
-        self.moves = self.squares
-        if moves:
-            self.moves = Numbering({move: number for number, move in enumerate(moves)})
+        self.moves = Numbering(dict(zip(moves, range(len(moves))))) if moves else self.squares
         self.area: SquareSet = sum(1 << number for number in self.squares.bit_of.values())
         self.is_tiny = rows * columns <= 9  # few enough positions to keep them all
         self.is_wide = self.area.bit_length() > 64

@@ -12,15 +12,14 @@ import numpy as np
 from ttt.core.state import CHANCE, PASS, Move, State
 from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square, is_pair, listed, read_move, square_name
-from ttt.games.bitboard_state import BitboardState
-from ttt.games.registry import declaration_of, is_built_in
-from ttt.games.survey import drawn_marks
-from ttt.games.validation import board_of, marks_of
+from ttt.games.base import BitboardGame, is_built_in
+from ttt.games.declaration import declaration_of
+from ttt.games.survey import board_of, drawn_marks, marks_of, pieces_of
 
 
 def moves_are_squares(state: State) -> bool:
     """Is a pair of numbers a (row, col) here? Nim's (heap, take), for one, is not."""
-    if isinstance(state, BitboardState):
+    if isinstance(state, BitboardGame):
         return state.grid.moves_are_squares
     board = board_of(state)
     if board is None or board.ndim != 2 or state.player == CHANCE:
@@ -33,6 +32,12 @@ def moves_are_squares(state: State) -> bool:
         if after is None or after.shape != board.shape or after[move] == board[move]:
             return False
     return True
+
+
+def marks_squares(state: State) -> bool:
+    """Is each move a square, which keeps a mark? `MonteCarlo` can play only such games."""
+    is_listed = isinstance(state, BitboardGame) or all(map(is_pair, state.moves()))
+    return is_listed and pieces_of(state) != "knights" and moves_are_squares(state)
 
 
 def move_names(state: State, moves: Iterable[Move]) -> list[str]:
@@ -72,7 +77,7 @@ def squares_by_move(state: State) -> dict[Move, list[Square]]:
 def drops_down_columns(state: State) -> bool:
     """Does each move put a mark at the foot of a column of its own, as in Connect Four?"""
     marks = marks_of(state)
-    is_declared = declaration_of(state).move_squares or declaration_of(state).look.hints
+    is_declared = declaration_of(state).move_squares or pieces_of(state) != "marks"
     if marks is None or is_declared or state.over:
         return False
     landings = [square for squares in squares_by_move(state).values() for square in squares]
@@ -124,7 +129,7 @@ def legal_move(state: State, move: object) -> Move:
     moves = list(state.moves())
     if not _holds_an_array(move) and move in moves:
         return moves[moves.index(move)]
-    if isinstance(state, BitboardState):  # a subclass, which takes names such as "b2" too
+    if isinstance(state, BitboardGame):  # a subclass, which takes names such as "b2" too
         move = state.as_legal_move(move)
         if move in moves:
             return move
@@ -163,7 +168,7 @@ def typed_move(state: State, typed: object, by_column: bool = False) -> Move:
         raise ValueError(
             f"{square_name(typed)} could mean {' or '.join(move_names(state, fitting))}"
         )
-    if isinstance(state, BitboardState):
+    if isinstance(state, BitboardGame):
         return legal_move(state, typed)  # its errors say more
     options = f"the legal moves are {listed_moves(state, moves)}" if moves else "the game is over"
     raise ValueError(f"{square_name(typed)} cannot be played; {options}")

@@ -1,17 +1,21 @@
-"""Othello games from a file, each replayed to make sure that it is legal."""
+"""From written moves to games, by playing each move to make sure that it is legal."""
 
+import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ttt import files
-from ttt.core.state import Move, State
-from ttt.formats.game_files import WE_READ, records_in_file
+from ttt.core.state import PASS, Move, State
 from ttt.formats.move_lists import Record
-from ttt.games.othello import Othello
-from ttt.games.records import UNFINISHED, Games
-from ttt.games.replaying import play_written
+from ttt.formats.records import WE_READ, records_in_file, records_in_text
+from ttt.games.base import BitboardGame, is_built_in
+from ttt.games.moves import legal_move, listed_moves, move_names
+from ttt.games.othello.game import Othello
+from ttt.games.records import UNFINISHED, Game, Games
+from ttt.games.validation import require_game
 
 MEGABYTES = 100  # the whole WTHOR database is about 10 MB as .wtb, and 60 MB as PGN
 
@@ -25,19 +29,29 @@ class _Played(NamedTuple):
 def read_games(path: files.FilePath, *, size: int = 8) -> Games:
     """Read Othello games. Passes may be written or left out, and a game may stop early.
 
-    It takes move lists, PGN, GGF and WTHOR. Each game's `tags` keep what else is recorded.
+    It takes move lists, PGN, GGF and WTHOR. Each game's `tags` keep what else is recorded. A game
+    with another start or other rules is left out, with a warning.
     """
     start = Othello(size)
     data = files.read(path, MEGABYTES)
     games: list[_Played] = []
+    left_out: list[str] = []
     try:
-        for run in _numbered_runs(records_in_file(Path(path).name, data, size)):
-            _add_run(games, start, run)
+        for number, run in enumerate(_numbered_runs(records_in_file(Path(path).name, data, size))):
+            if run[0].unusual:
+                left_out.append(f"game {number + 1} (line {run[0].line}) {run[0].unusual}")
+            else:
+                _add_run(games, start, run, len(left_out))
+        if left_out and not games:
+            raise ValueError(left_out[0])
         if not games:
             found = "we found no moves in it" if data.strip() else "it is empty, with no games"
             raise ValueError(f"{found}; {WE_READ}")
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+    if left_out:
+        why = "; ".join(left_out[:3]) + ("; and so on" if left_out[3:] else "")
+        warnings.warn(f"{path}: left out {len(left_out):,} of its games: {why}", stacklevel=2)
     moves = [game.moves for game in games]
     winners = [UNFINISHED if game.winner is None else game.winner for game in games]
     return Games(start, moves, winners, list(map(len, moves)), [game.tags for game in games])
@@ -55,7 +69,7 @@ def _numbered_runs(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield run
 
 
-def _add_run(games: list[_Played], start: State, run: Sequence[Record]) -> None:
+def _add_run(games: list[_Played], start: State, run: Sequence[Record], left_out: int) -> None:
     """The numbers may count the moves of one game, or count games. The rules tell which."""
     as_one = None
     if len(run) > 1:
@@ -64,9 +78,9 @@ def _add_run(games: list[_Played], start: State, run: Sequence[Record]) -> None:
     if as_one is None:
         is_move_by_move = len(run) > 1 and all(len(record.moves) <= 2 for record in run)
         if is_move_by_move and not _are_all_games(start, run):
-            _add_game(games, start, _joined(run))  # whose error names the ply
+            _add_game(games, start, _joined(run), left_out)  # whose error names the ply
         for record in run:
-            _add_game(games, start, record)
+            _add_game(games, start, record, left_out)
     elif _are_all_games(start, run):
         raise ValueError(
             f"lines {run[0].line} to {run[-1].line} could be one game or {len(run)}; "
@@ -76,12 +90,14 @@ def _add_run(games: list[_Played], start: State, run: Sequence[Record]) -> None:
         games.append(as_one)
 
 
-def _add_game(games: list[_Played], start: State, record: Record) -> None:
+def _add_game(games: list[_Played], start: State, record: Record, left_out: int) -> None:
     try:
         games.append(_played(start, [record]))
         return
     except ValueError as error:
-        where = f"game {len(games) + 1}" + (f" (line {record.line})" if record.line else "")
+        where = f"game {len(games) + left_out + 1}" + (
+            f" (line {record.line})" if record.line else ""
+        )
         refusal = ValueError(f"{where}, {error}")
     if record.may_be_title:
         return
@@ -111,3 +127,138 @@ def _played(start: State, records: Sequence[Record]) -> _Played:
     whole = _joined(records)
     moves, end = play_written(start, whole.moves)
     return _Played(moves, end.winner, whole.tags)
+
+
+LONGEST_TEXT = 1_000_000
+SEPARATORS = re.compile(r"[\s,;|]*")
+MOVE_NUMBER = re.compile(r"[0-9]+\s*[.):]+")
+
+
+def replay(state: State, text: str) -> Game:
+    """The game that these moves make from `state`. Forced passes may be written or left out.
+
+    `ttt.replay(game.start, str(game))` gives the game back.
+    """
+    require_game(state)
+    if not isinstance(text, str):
+        raise TypeError(f"the moves must be text, such as 'b2 a1 c3', not {text!r:.60}")
+    if len(text) > LONGEST_TEXT:
+        raise ValueError(f"a game's text is at most {LONGEST_TEXT:,} characters long")
+    if is_built_in(state) and state.grid.moves_are_squares:
+        return _from_a_record(state, text)
+    return Game(state, _by_their_names(state, text))
+
+
+def play_written(state: State, written: Iterable[Move]) -> tuple[tuple[Move, ...], State]:
+    """The moves with every pass put in, and the state that they lead to."""
+    moves: list[Move] = []
+    for move in written:
+        if move == PASS and state.over:
+            continue  # some programs close a game with passes
+        try:
+            if move != PASS and _must_pass(state):
+                state = state.play(PASS)
+                moves.append(PASS)
+            moves.append(legal_move(state, move))
+        except ValueError as error:
+            raise ValueError(f"ply {len(moves) + 1}: {error}") from None
+        state = state.play(moves[-1])
+    return tuple(moves), state
+
+
+def _must_pass(state: State) -> bool:
+    if is_built_in(state):  # a whole database may come through here, so do not list its moves
+        return not state.bitboard.moves() and not state.over
+    return list(state.moves()) == [PASS]
+
+
+def _from_a_record(start: BitboardGame, text: str) -> Game:
+    records = list(records_in_text(text, start.grid.rows))
+    if len(records) > 1 and records[0].may_be_title:
+        del records[0]
+    if not records and re.search(r"\w", text):
+        raise ValueError(
+            f"{text.strip()[:40]!r} has no move in it; a move list is like b2 a1 c3. "
+            "For a file, use ttt.read_games"
+        )
+    if not all(record.may_continue for record in records[1:]):
+        raise ValueError(f"this is {len(records)} games, and not one; ttt.read_games reads those")
+    if records and records[0].unusual:
+        raise ValueError(f"this game {records[0].unusual}")
+    played = _played(start, records or [Record([], {})])
+    return Game(start, played.moves, played.tags)
+
+
+class _Reading(NamedTuple):
+    """The start of one way to read a text."""
+
+    state: State
+    place: int  # in the text
+    move: Move = None
+    before: "_Reading | None" = None
+
+
+def _by_their_names(start: State, text: str) -> tuple[Move, ...]:
+    """A game's own names may hold spaces or anything else, so the legal moves guide the reading.
+
+    Where one name is the start of another, as "1" is of "1 2", we may have to go back and try both.
+    """
+    text = " ".join(text.replace("\ufeff", "").split())
+    furthest = _Reading(start, _after_separators(text, 0))
+    waiting, tried = [furthest], 0
+    while waiting and tried <= 10 * len(text) + 10:
+        reading = waiting.pop()
+        if reading.place == len(text):
+            return _moves_of(reading)
+        furthest = max(furthest, reading, key=lambda each: each.place)
+        waiting += sorted(_next_readings(reading, text), key=lambda each: each.place)
+        tried += 1
+
+    state, word = furthest.state, text[furthest.place :].split()[0][:20]
+    options = f"the legal moves are {listed_moves(state, state.moves())}"
+    why = "the game is over" if state.over else options
+    raise ValueError(f"ply {len(_moves_of(furthest)) + 1}: {word!r} cannot be played; {why}")
+
+
+def _next_readings(reading: _Reading, text: str) -> Iterator[_Reading]:
+    state, place = reading.state, reading.place
+    moves = [] if state.over else list(state.moves())
+    names = move_names(state, moves)
+    may_run_together = all(len(name) == 1 for name in names)  # as columns do, in 4453
+    found = False
+    for flags in (re.NOFLAG, re.IGNORECASE):  # letter case may be all that tells two moves apart
+        for move, name in zip(moves, names):
+            match = re.compile(_pattern(name, may_run_together), flags).match(text, place)
+            if match:
+                found = True
+                yield _Reading(
+                    state.play(move), _after_separators(text, match.end()), move, reading
+                )
+        if found:
+            break
+    number = MOVE_NUMBER.match(text, place)
+    if number:
+        yield reading._replace(place=_after_separators(text, number.end()))
+    elif moves == [PASS] and not found:
+        yield _Reading(state.play(PASS), place, PASS, reading)
+
+
+def _pattern(name: str, may_run_together: bool) -> str:
+    """The name, with any spacing round its punctuation, and not as the start of a longer one."""
+    pattern = " ?".join(map(re.escape, re.findall(r"\w+|\S", name)))
+    if may_run_together or not name[-1:].isalnum():
+        return pattern
+    return pattern + (r"(?!\d)" if name[-1].isdigit() else r"(?![^\W\d])")
+
+
+def _after_separators(text: str, place: int) -> int:
+    separators = SEPARATORS.match(text, place)
+    return separators.end() if separators else place
+
+
+def _moves_of(reading: _Reading) -> tuple[Move, ...]:
+    moves = []
+    while reading.before is not None:
+        moves.append(reading.move)
+        reading = reading.before
+    return tuple(reversed(moves))

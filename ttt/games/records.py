@@ -1,7 +1,7 @@
 """Games that have been played: one as a `Game`, many as `Games`."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import overload
@@ -9,10 +9,8 @@ from typing import overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ttt.core.display import Png, as_html, as_png
 from ttt.core.state import DRAW, Move, O, State, X
-from ttt.formats.boards import MARKS
-from ttt.games.bitboard_state import BitboardState
+from ttt.games.base import BitboardGame
 from ttt.games.moves import move_name
 
 UNFINISHED = -1  # stands in `Games.winners` for a record that stops before the end
@@ -44,16 +42,8 @@ class Game:
         return " ".join(map(move_name, self.states, self.moves))
 
     def __repr__(self) -> str:
-        if self.winner is None:
-            result = "unfinished"
-        elif self.winner == DRAW:
-            result = "drawn"
-        else:
-            result = f"won by {MARKS[self.winner]}"
-        return f"<{self}: {result}>"
-
-    def _repr_png_(self) -> Png | None:
-        return as_png(self)
+        results = {None: "unfinished", DRAW: "drawn", X: "won by X", O: "won by O"}
+        return f"<{self}: {results[self.winner]}>"
 
 
 class Games(Sequence[Game]):
@@ -92,18 +82,11 @@ class Games(Sequence[Game]):
     def _moves_of(self, index: int) -> tuple[Move, ...]:
         if not isinstance(self._moves, np.ndarray):
             return self._moves[index]
-        assert isinstance(self.start, BitboardState)
+        assert isinstance(self.start, BitboardGame)
         at_bit = self.start.grid.moves.at_bit
         numbers = self._moves[index, : self.lengths[index]].tolist()
         return tuple([at_bit[number] for number in numbers])
 
-    def __iter__(self) -> Iterator[Game]:
-        for index in range(len(self)):
-            yield self[index]
-
     def __repr__(self) -> str:
         wins, losses, draws = (int((self.winners == side).sum()) for side in (X, O, DRAW))
         return f"<{len(self):,} games: X won {wins:,}, O won {losses:,}, {draws:,} drawn>"
-
-    def _repr_html_(self) -> str:
-        return as_html(self)

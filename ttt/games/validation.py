@@ -1,16 +1,16 @@
-"""Is this a state at all, and what does it have? The questions to ask before trusting a game."""
+"""Is this a state at all, and does it keep the rules that every game must?"""
 
 import copy
 import dataclasses
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from weakref import WeakSet
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ttt.core.game_loop import random_game
 from ttt.core.state import CHANCE, DRAW, O, State, X
-from ttt.formats.boards import BLOCKED, EMPTY
+from ttt.games.base import is_built_in
 
 
 def require_state(state: object) -> None:
@@ -28,37 +28,54 @@ def require_state(state: object) -> None:
 
 
 _tried: WeakSet[type] = WeakSet()
+TRIAL_PLIES = 100
 
 
 def require_game(state: State) -> None:
-    """As `require_state`. The first time that it meets a dataclass, it also tries one move."""
-    require_state(state)
-    if type(state) in _tried or not dataclasses.is_dataclass(type(state)) or state.over:
+    """Do as `require_state`. The first time that it meets a class, also try a random game of it.
+
+    That is left out for a game that `_is_watched` by a check, which would blame it on a student.
+    """
+    if is_built_in(state):
         return
-    name = type(state).__name__
-    if not callable(state.moves):
-        raise TypeError(f"{name}.moves must be a method, so take its @property away")
+    require_state(state)
+    if type(state) in _tried or state.over or getattr(state, "_is_watched", False):
+        return
     try:
-        trial = copy.deepcopy(state)
-        moves, before = trial.moves(), _fields(trial)
-        after = trial.play(next(iter(moves)))
+        fault = _fault_in_a_trial(copy.deepcopy(state))
     except Exception:  # that error will say more when it comes up in earnest
         return
-    if _fields(trial) != before:
-        raise TypeError(
-            f"{name}.play changes the state that it is given. It must leave that as it is, and "
-            "return a new one: copy any list before changing it"
-        )
-    if not isinstance(after, State):
-        raise TypeError(f"{name}.play must return the next state, but it returned {after!r}")
+    if fault:
+        raise TypeError(f"{type(state).__name__}.{fault}")
     _tried.add(type(state))
 
 
-def _fields(state: object) -> list[str]:
-    if not dataclasses.is_dataclass(state):
-        return []
-    names = [field.name for field in dataclasses.fields(state) if field.compare]
-    return [repr(getattr(state, name)) for name in names]
+def _fault_in_a_trial(state: State) -> str:
+    if not callable(state.moves):
+        return "moves must be a method, so take its @property away"
+    names = [name for name in getattr(state, "__dict__", ()) if not name.startswith("_")]
+    if dataclasses.is_dataclass(state):
+        names = [field.name for field in dataclasses.fields(state) if field.compare]
+
+    def appearance(state: State) -> str:
+        members = [getattr(state, name, None) for name in ("player", "winner", "board", *names)]
+        return repr([members, sorted(map(repr, state.moves()))])
+
+    before = appearance(state)
+    for _, after in islice(random_game(state, random.Random(0)), TRIAL_PLIES):
+        if appearance(state) != before:
+            return (
+                "play changes the state that it is given. It must leave that as it is, and "
+                "return a new one: copy any list before changing it"
+            )
+        if not isinstance(after, State):
+            return f"play must return the next state, but it returned {after!r}"
+        state, before = after, appearance(after)
+    if state.over != (state.winner is not None):
+        return "over must agree with `winner`, so leave it out, and let `winner` end the game"
+    if state.over and state.utility(X) != State.utility(state, X):
+        return "utility must agree with `winner`, so leave it out, and let `winner` say who has won"
+    return ""
 
 
 @contextmanager
@@ -74,25 +91,3 @@ def explaining_unhashable() -> Iterator[None]:
                 "and in its moves."
             )
         raise
-
-
-def board_of(state: State) -> NDArray[np.number] | None:
-    """The state's `board` as an array of numbers, of any shape, or None if it has no such thing."""
-    try:
-        board = np.asarray(getattr(state, "board", None))
-    except ValueError:  # its rows differ in length
-        return None
-    if board.ndim == 0 or board.size == 0 or board.dtype.kind not in "biuf":
-        return None
-    return board
-
-
-def marks_of(state: State) -> NDArray[np.int64] | None:
-    """The board if it can be drawn, which takes rows of 0 (empty), X, O and 3 (blocked)."""
-    board = board_of(state)
-    if board is None or board.ndim != 2:
-        return None
-    marks = board.astype(np.int64)
-    if marks.min() < EMPTY or marks.max() > BLOCKED or (marks != board).any():
-        return None
-    return marks

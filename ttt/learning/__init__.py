@@ -5,11 +5,10 @@
 
 from types import ModuleType
 
-from ttt.learning.tensorflow_import import tensorflow_and_keras
+from ttt.imports import late_import
 
 
 def __getattr__(name: str) -> ModuleType:
     if name != "keras":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    _, keras = tensorflow_and_keras()
-    return keras
+    return late_import("ttt.learning.learner").keras

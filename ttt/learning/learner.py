@@ -1,40 +1,58 @@
-"""A dense Keras network with its optimiser, taught one pass at a time."""
+"""A dense Keras network with its optimiser, taught one pass at a time.
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+To import this file is to import TensorFlow, which takes ten seconds, so use `late_import`.
+"""
+
+import os
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt.agents.networks.network import Network
-from ttt.arguments import whole
+from ttt.agents.network import Network
 from ttt.core.network import Floats, Layer
 from ttt.core.state import State
-from ttt.games.encodings import Encoding, Inputs
-from ttt.games.network_inputs import symmetric_orders
-from ttt.games.registry import is_built_in
+from ttt.games.base import is_built_in
+from ttt.games.encodings import Encoding, symmetric_orders
 from ttt.games.survey import Survey
-from ttt.learning.tensorflow_import import tensorflow_and_keras
+from ttt.learning.supervised import Examples
+from ttt.progress import notice
+
+WHAT_TO_DO = (
+    "Lessons 10 and 12 and the end of lesson 14 need it, so run those on Colab: see 'Start' in the "
+    "course's README. The other lessons work without it, and so does playing against a network."
+)
+
+
+def _reason(error: ImportError) -> str:
+    if isinstance(error, ModuleNotFoundError) and error.name in ("keras", "tensorflow"):
+        return (
+            "Training with Keras needs TensorFlow, which is not installed. "
+            "It is not made for Intel Macs, Windows on Arm, or Python 3.15."
+        )
+    advice = " On Windows, install Microsoft's Visual C++ Redistributable, and try again."
+    return "TensorFlow is installed, but did not load." + (advice if os.name == "nt" else "")
+
+
+with notice("Loading Keras and TensorFlow, which takes about ten seconds."):
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    _stderr = os.dup(2)  # its C++ writes there directly, whatever the log level
+    try:
+        with open(os.devnull, "wb") as _nowhere:
+            os.dup2(_nowhere.fileno(), 2)
+        import keras
+        import tensorflow as tf
+
+        tf.zeros(1)  # the first operation looks for a GPU, and talks about that too
+    except ImportError as error:
+        raise type(error)(f"{_reason(error)} {WHAT_TO_DO}", name=error.name) from error
+    finally:
+        os.dup2(_stderr, 2)
+        os.close(_stderr)
+
 
 Tensor = Any  # TensorFlow's objects have no static types
-
-
-class Examples(NamedTuple):
-    """A row of each for every position."""
-
-    inputs: Inputs
-    targets: NDArray[np.float32]  # what the outputs should be
-    importance: NDArray[np.float32]  # how much the position counts in the loss
-
-
-def hidden_widths(hidden: object) -> list[int]:
-    """A `hidden=` argument, checked."""
-    if isinstance(hidden, str) or not isinstance(hidden, Iterable):
-        raise TypeError(
-            "hidden must be a list with a width for each hidden layer, such as [64] or [128, 32], "
-            f"not {hidden!r}"
-        )
-    return [whole("a hidden layer's width", width, 1, 4096) for width in hidden]
 
 
 class Learner:
@@ -48,7 +66,6 @@ class Learner:
         self._input_scales = _input_scales(game, encoding)
         self._activations = ["relu"] * len(hidden) + ["softmax" if outputs == 3 else "tanh"]
 
-        tf, keras = tensorflow_and_keras()
         self._model = keras.Sequential([keras.Input((len(self._input_scales),))])
         for index, (units, activation) in enumerate(zip([*hidden, outputs], self._activations)):
             start = keras.initializers.GlorotUniform((seed + index) % 2**31)
@@ -73,7 +90,6 @@ class Learner:
 
     def _batches(self, inputs: Tensor, targets: Tensor, importance: Tensor, size: Tensor) -> None:
         """`model.fit` would do, but it spends longer setting up each call than a pass takes."""
-        tf, _ = tensorflow_and_keras()
         variables = self._model.trainable_variables
         for first in tf.range(0, tf.shape(inputs)[0], size):
             batch = slice(first, first + size)
@@ -119,7 +135,6 @@ class Learner:
 
 
 def _cross_entropy(targets: Tensor, guesses: Tensor) -> Tensor:
-    tf, keras = tensorflow_and_keras()
     if guesses.shape[1] == 3:
         return keras.losses.categorical_crossentropy(targets, guesses)
     # Read as a chance of winning, 98% against 99% matters. Squared error would hardly see it.

@@ -6,23 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ttt import clock, files
-from ttt.agents.checks import require_permission_to_search, require_unfinished
-from ttt.agents.networks import margins
-from ttt.agents.networks.network import Network
-from ttt.arena import seeds
-from ttt.arena.memory import require_memory
-from ttt.arguments import number, whole
-from ttt.compiled.settings import SelfPlay
+from ttt import clock, files, seeds
+from ttt.agents import margins
+from ttt.agents.backend import SelfPlay, backend
+from ttt.agents.base import require_agent, require_permission_to_search, require_unfinished
+from ttt.agents.network import Network, title_of
+from ttt.agents.search import AlphaBeta, baselines
+from ttt.arena.matches import quiet_match
+from ttt.arguments import number, require_memory, whole
 from ttt.core.state import Agent, State
-from ttt.games.encodings import Encoding
-from ttt.games.network_inputs import encodings_of, usual_encoding
-from ttt.games.registry import is_built_in
+from ttt.games.base import is_built_in
+from ttt.games.encodings import Encoding, usual_encoding
 from ttt.games.survey import Survey
+from ttt.imports import late_import
 from ttt.learning import checkpoints
-from ttt.learning.history import checked_opponents, scores_against
-from ttt.learning.learner import Learner, hidden_widths
-from ttt.learning.practice import practise
+from ttt.learning.supervised import Examples, hidden_widths
 from ttt.progress import progress
 
 DECAY = 0.6  # the λ of TD(λ): 0 learns from the next estimate alone, and 1 from the result alone
@@ -69,20 +67,21 @@ def self_play(
     require_permission_to_search()
     require_unfinished(state)
     encoding = usual_encoding(state) if network is None else _encoding_of(network, state)
-    if is_built_in(state):
-        length, pace = state.empty_count, COMPILED_PACE
-    else:
-        length, pace = Survey(state).mean_turns, PLAIN_PACE
+    length = state.empty_count if is_built_in(state) else Survey(state).mean_turns
+    pace = COMPILED_PACE if backend(state).is_compiled else PLAIN_PACE
     games = whole("games", max(1, pace.positions // length) if games is None else games, 1)
     require_memory(games, length * (5 * encoding.width(state) + 100))
     rounds, explore = whole("rounds", rounds, 1), number("explore", explore, 0, 1)
     opponents = checked_opponents(opponents, state)
-    widths = hidden_widths(hidden) if network is None else _widths_of(network)
+    widths = hidden_widths(
+        [len(each.biases) for each in network.layers[:-1]] if network else hidden
+    )
     if whole("endgame", endgame, 0, LARGEST_ENDGAME) and not is_built_in(state):
         raise ValueError(f"endgame is for the built-in games, not {type(state).__name__}")
 
     plan = {
-        "start": repr(state),
+        "game": title_of(state),
+        "rules": checkpoint and checkpoints.fingerprint(state, encoding),
         "rounds": rounds,
         "games": games,
         "explore": explore,
@@ -91,7 +90,9 @@ def self_play(
         "from": _checksum(network),
     }
     run, snapshot = checkpoints.resume(checkpoint, plan, seed)
-    learner = Learner(state, encoding, widths, outputs=1, seed=seeds.derive(run.seed))
+    learner = late_import("ttt.learning.learner").Learner(
+        state, encoding, widths, outputs=1, seed=seeds.derive(run.seed)
+    )
     if snapshot:
         learner.restore(snapshot)
     elif network is not None:
@@ -105,7 +106,9 @@ def self_play(
         for index in range(run.rounds_done, rounds):
             round_seed = seeds.derive(run.seed, index)
             settings = SelfPlay(games, longest_opening, explore, DECAY, scale, endgame, round_seed)
-            examples = practise(learner.network("expected"), settings)
+            player = learner.network("expected")
+            inputs, targets = backend(state, player.value).self_play(player, settings)
+            examples = Examples(inputs, targets[:, None], np.ones_like(targets))
             batch_size = int(np.clip(len(examples.inputs) // 50, 128, 4096))
             rate = first_rate * (1 - index / rounds)
             rng = np.random.default_rng(round_seed)
@@ -139,13 +142,35 @@ def _encoding_of(network: object, state: State) -> Encoding:
     is_ours = last.activation == "tanh" and all(layer.activation == "relu" for layer in hidden)
     if not is_ours or network.encoding not in ("planes", usual_encoding(state).name):
         raise ValueError("network must be one that self_play made")
-    return encodings_of(state)[network.encoding]
-
-
-def _widths_of(network: Network) -> list[int]:
-    return [len(layer.biases) for layer in network.layers[:-1]]
+    return network.encoder
 
 
 def _checksum(network: Network | None) -> int:
     layers = [] if network is None else network.layers
     return zlib.crc32(b"".join(each.weights.tobytes() + each.biases.tobytes() for each in layers))
+
+
+def checked_opponents(opponents: object, state: State) -> Mapping[str, Agent]:
+    """An `opponents=` argument or, for None, the usual ones for this game."""
+    if opponents is None:
+        return baselines(state)
+    if not isinstance(opponents, Mapping):
+        raise TypeError(
+            'opponents must be a dict of names and agents, as in {"random": ttt.Random()}, '
+            f"not {opponents!r}"
+        )
+    for opponent in opponents.values():
+        require_agent(opponent)
+    return {str(name): opponent for name, opponent in opponents.items()}
+
+
+def scores_against(
+    network: Network, opponents: Mapping[str, Agent], games: int, opening: int, seed: int
+) -> dict[str, list[float]]:
+    # A search of one ply makes the network's own choices, and is compiled.
+    player = AlphaBeta(1, network.value) if backend(network.game).is_compiled else network
+    scores = {}
+    for name, opponent in opponents.items():
+        result = quiet_match(network.game, player, opponent, games, opening, seed)
+        scores[name] = [result.score, *result.interval]
+    return scores

@@ -1,20 +1,40 @@
 """A network fitted to the results of games that have already been played."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ttt.agents.networks.network import Network
-from ttt.arena import seeds
+from ttt import seeds
+from ttt.agents.network import Network
 from ttt.arguments import whole
 from ttt.core.state import CHANCE, DRAW, State
-from ttt.games.encodings import Encoding
-from ttt.games.network_inputs import encodings_of, usual_encoding
+from ttt.games.base import BitboardGame
+from ttt.games.encodings import DECLARED, Encoding, Inputs, encodings_of, usual_encoding
 from ttt.games.records import Game, Games
-from ttt.games.registry import declaration_of
-from ttt.learning.learner import Examples, Learner, hidden_widths
+from ttt.imports import late_import
 from ttt.progress import progress
+
+
+class Examples(NamedTuple):
+    """A row of each for every position."""
+
+    inputs: Inputs
+    targets: NDArray[np.float32]  # what the outputs should be
+    importance: NDArray[np.float32]  # how much the position counts in the loss
+
+
+def hidden_widths(hidden: object) -> list[int]:
+    """A `hidden=` argument, checked."""
+    if isinstance(hidden, str) or not isinstance(hidden, Iterable):
+        raise TypeError(
+            "hidden must be a list with a width for each hidden layer, such as [64] or [128, 32], "
+            f"not {hidden!r}"
+        )
+    return [whole("a hidden layer's width", width, 1, 4096) for width in hidden]
+
 
 BATCH_SIZE = 256
 LEARNING_RATE = 0.003  # at the start; it falls evenly to nothing
@@ -34,23 +54,25 @@ def train(
     """
     if not isinstance(games, Games):
         raise TypeError(f"games must come from ttt.simulate or ttt.read_games, not {games!r:.60}")
-    declaration = declaration_of(games.start)
-    encoding = usual_encoding(games.start)
-    if declaration.supervised_encoding and declaration.inputs is None:
-        encoding = encodings_of(games.start)[declaration.supervised_encoding]
+    start = games.start
+    encoding, rule = usual_encoding(start), "expected"
+    if isinstance(start, BitboardGame) and encoding is not DECLARED:
+        encoding, rule = encodings_of(start)[start.SUPERVISED[0]], start.SUPERVISED[1]
     widths = hidden_widths(hidden)
     epochs = None if epochs is None else whole("epochs", epochs, 1)
-    seed = seeds.derive(seeds.settle(seed))
+    seed = seeds.derive(seeds.resolve_seed(seed))
 
     examples = examples_from(games, encoding)
     epochs = epochs or int(np.clip(600_000 / len(examples.inputs), 2, 150))
-    learner = Learner(games.start, encoding, widths, outputs=3, seed=seed)
+    learner = late_import("ttt.learning.learner").Learner(
+        start, encoding, widths, outputs=3, seed=seed
+    )
     rng = np.random.default_rng(seed)
     with progress(epochs, "epochs") as bar:
         for epoch in range(epochs):
             learner.teach(examples, BATCH_SIZE, LEARNING_RATE * (1 - epoch / epochs), rng)
             bar.update()
-    return learner.network(declaration.supervised_rule)
+    return learner.network(rule)
 
 
 def examples_from(games: Games, encoding: Encoding) -> Examples:
@@ -62,13 +84,9 @@ def examples_from(games: Games, encoding: Encoding) -> Examples:
         if winner is None:
             continue
         for state in game.states[1:]:
-            if state.player == CHANCE:
-                continue
-            if winner == DRAW:
-                result = DRAWN
-            else:
-                result = WON if winner == encoding.viewpoint(state) else LOST
-            results.setdefault(state, [0, 0, 0])[result] += repeats
+            if state.player != CHANCE:
+                result = {DRAW: DRAWN, encoding.viewpoint(state): WON}.get(winner, LOST)
+                results.setdefault(state, [0, 0, 0])[result] += repeats
     if not results:
         raise ValueError("none of these games was played to its end, so there is nothing to learn")
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ttt.core.state import Agent, State
 from ttt.games.tictactoe import TicTacToe
-from ttt.interrupts import uninterrupted
+from ttt.imports import late_import
 from ttt.playing.session import GameSession
 
 if TYPE_CHECKING:
@@ -17,10 +17,7 @@ def play(state: State | None = None, x: Agent | None = None, o: Agent | None = N
     `board.state` is the position, `board.game` is the game so far, and `board.move("b2")` does what
     a click does.
     """
-    with uninterrupted():
-        from ttt.playing.board import Board
-        from ttt.playing.menu import MenuBoard
-
     if state is None and x is None and o is None:
-        return MenuBoard()
-    return Board(GameSession(TicTacToe() if state is None else state, x, o))
+        return late_import("ttt.playing.menu").MenuBoard()
+    session = GameSession(TicTacToe() if state is None else state, x, o)
+    return late_import("ttt.playing.board").Board(session)

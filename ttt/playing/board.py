@@ -17,10 +17,10 @@ import anywidget
 import traitlets
 
 from ttt import clock
-from ttt.arena.reviewing.reviews import review_with_progress
+from ttt.arena.review import review_with_progress
 from ttt.core.state import Move, State
+from ttt.games.reading import replay
 from ttt.games.records import Game
-from ttt.games.replaying import replay
 from ttt.playing import scenes
 from ttt.playing.scenes import Data
 from ttt.playing.session import GameSession, Ply

@@ -1,12 +1,12 @@
 """The same game in a terminal."""
 
-from ttt.arena.reviewing.reviews import review
+from ttt.arena.review import review
 from ttt.formats.boards import write_board
 from ttt.formats.moves import is_pair, listed
+from ttt.games.base import expertise_of
 from ttt.games.moves import listed_moves, move_names, moves_are_squares
-from ttt.games.registry import declaration_of
 from ttt.games.survey import drawn_marks
-from ttt.playing.descriptions import meaning_of_scores
+from ttt.playing.opponents import meaning_of_scores
 from ttt.playing.session import GameSession
 from ttt.views.heat import heat
 
@@ -31,7 +31,7 @@ def run(session: GameSession) -> int:
                 print(f"The moves are {listed_moves(state, state.moves(), most=40)}.")
             shown = state
         if state.over:
-            line = declaration_of(state).look.winning_line(state)
+            line = expertise_of(state).winning_line()
             if line:
                 print(f"The line is {listed(line, most=40)}.")
             print(f"The moves were: {session.game}")

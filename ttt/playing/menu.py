@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ttt.core.state import O, State, X
-from ttt.games.registry import BUILT_IN, built_in_games
+from ttt.games.base import BUILT_IN
 from ttt.playing import opponents
 from ttt.playing.board import Board, Message
 from ttt.playing.scenes import Data
@@ -26,15 +26,15 @@ class Settings:
     o: str = "person"
 
     def start(self) -> State:
-        game = built_in_games()[self.game]
-        options = {name: getattr(self, name) for name in BUILT_IN[game].listing.options}
+        game = BUILT_IN[self.game]
+        options = {name: getattr(self, name) for name in game.OPTIONS}
         return game(self.size, **options)  # type: ignore[call-arg]
 
     def changed(self, name: str, value: object) -> "Settings":
         """With one control changed, and those that depend on it brought into line."""
         settings = replace(self, **{name: value})  # type: ignore[arg-type]
         if name == "game":
-            settings = replace(settings, size=built_in_games()[settings.game]().size)
+            settings = replace(settings, size=BUILT_IN[settings.game]().size)
         if name in ("game", "size"):
             settings = replace(settings, k=min(settings.size, 4 if settings.size < 9 else 5))
         return settings
@@ -58,7 +58,7 @@ class MenuBoard(Board):
     """A new player takes over the game as it stands. New rules need a new game."""
 
     def __init__(self) -> None:
-        name, game = next(iter(built_in_games().items()))
+        name, game = next(iter(BUILT_IN.items()))
         self._settings = Settings(name, game().size, o=opponents.usual(game()))
         self._remark = ""
         session = GameSession(self._settings.start(), None, None)
@@ -84,15 +84,12 @@ class MenuBoard(Board):
 
     def _menu(self) -> Data:
         settings, start = self._settings, self._session.start
-        games = built_in_games()
-        listing, sides = BUILT_IN[games[settings.game]].listing, games[settings.game].SIDES
+        game = BUILT_IN[settings.game]
+        sides = game.SIDES
         players = [(name, opponents.LABELS[name]) for name in opponents.offered(start)]
         controls: dict[str, tuple[str, list[tuple[object, str]]]] = {
-            "game": (
-                "Game",
-                [(name, BUILT_IN[game].listing.title) for name, game in games.items()],
-            ),
-            "size": ("Size", [(size, listing.size_label(size)) for size in listing.sizes]),
+            "game": ("Game", [(name, each.TITLE) for name, each in BUILT_IN.items()]),
+            "size": ("Size", [(size, str(game(size).grid)) for size in game.SIZES]),  # type: ignore[call-arg]
             "k": ("In a row", [(k, str(k)) for k in range(3, settings.size + 1)]),
             "reverse": ("A line", [(False, "wins"), (True, "loses")]),
             "first": ("Starts", list(sides.items())),
@@ -108,6 +105,6 @@ class MenuBoard(Board):
                 "endsTheGame": name not in PLAYERS,
             }
             for name, (label, options) in controls.items()
-            if name in ("game", "size", *listing.options, *PLAYERS)
+            if name in ("game", "size", *game.OPTIONS, *PLAYERS)
         ]
         return {"controls": shown, "remark": self._remark}

@@ -1,21 +1,30 @@
-"""The opponents that the menu and the terminal offer, each set up to answer within a second."""
+"""Agents as a person meets them: the menu's opponents, their names, and what their scores mean.
+
+Each opponent is set up to answer within a second.
+"""
 
 import random
 from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import cast
 
-from ttt.agents.base import Scorer, best_moves
-from ttt.agents.engine import Engine
-from ttt.agents.expectimax import Expectimax
-from ttt.agents.mcts import MCTS
-from ttt.agents.minimax import AlphaBeta, Minimax
-from ttt.agents.monte_carlo import MonteCarlo, marks_squares
-from ttt.agents.networks.loading import load_network
-from ttt.agents.networks.network import Network
-from ttt.agents.simple import Greedy, Random
-from ttt.agents.special import Special
+from ttt.agents.backend import backend
+from ttt.agents.base import Scorer, best_moves, name_of
+from ttt.agents.margins import margin_scale
+from ttt.agents.network import Network, load_network
+from ttt.agents.sampling import MCTS, MonteCarlo, Random
+from ttt.agents.search import AlphaBeta, Engine, Expectimax, Greedy, Minimax, Perfect, Special
+from ttt.arena.matches import simulate
+from ttt.core.minimax import is_certain
 from ttt.core.state import Agent, Move, State
-from ttt.games.registry import declaration_of, is_built_in
+from ttt.formats.moves import SearchValue
+from ttt.games.base import BUILT_IN, expertise_of, is_built_in
+from ttt.games.isolation import Isolation
+from ttt.games.moves import marks_squares
+from ttt.games.othello.game import Othello
 from ttt.games.survey import has_dice
+from ttt.games.tictactoe import TicTacToe
+from ttt.progress import with_progress
 
 LABELS = {
     "person": "Person",
@@ -59,73 +68,160 @@ class Gentle(Scorer):
         return random.choice(best_moves(scores))
 
 
-def offered(state: State) -> list[str]:
-    """The opponents that can play this game, in the order to list them."""
-    declaration = declaration_of(state)
-    names = {"person", "random", "mcts", *declaration.listing.networks(state)}
-    if has_dice(state):
-        names.add("expectimax")
-    else:
-        names |= {"minimax", "alphabeta", "minimax-limited", "alphabeta-limited"}
-    if is_built_in(state):
-        names.add("engine")
-    if marks_squares(state):
-        names.add("monte-carlo")
-    if declaration.specialist is not None:
-        names.add("special")
-    if declaration.count_pieces is not None:
-        names.add("greedy")
-    return [name for name in LABELS if name in names]
-
-
 def usual(state: State) -> str:
     """The opponent for someone who has not chosen one."""
     names = offered(state)
-    if "engine" in names and declaration_of(state).engine_network(state):
+    if "engine" in expertise_of(state).networks():
         return "engine"
     return next(name for name in ("selfplay", "alphabeta-limited", "mcts") if name in names)
 
 
 def feasible(name: str, state: State) -> tuple[str, str]:
     """That opponent and no remark or, where its search cannot finish, the limited one and why."""
-    if name == "selfplay" and declaration_of(state).engine_network(state):
-        return ("engine" if is_built_in(state) else "selfplay-strong"), ""  # that network's best
+    if name == "selfplay" and "engine" in expertise_of(state).networks():
+        return "engine", ""  # which is that network at its best
     if name not in ("minimax", "alphabeta") or not is_built_in(state):
         return name, ""
-    if state.size <= declaration_of(state).listing.largest_full_search:
+    if state.size <= state.LARGEST_FULL_SEARCH:
         return name, ""
     limited = f"{name}-limited"
     why = f"{LABELS[name]} cannot finish in good time on a board of {state.grid}"
     return limited, f"{why}, so {LABELS[limited].lower()} plays instead."
 
 
+def _opponents(state: State) -> dict[str, Agent | None]:
+    """Make each opponent that needs no file, if it can play this game."""
+    is_quick = is_built_in(state) and (state.grid.is_tiny or find_spec("numba") is not None)
+    is_quickest = is_quick and is_built_in(state) and state.size <= 8
+    agents: dict[str, Agent | None] = {"person": None, "random": Random()}
+    agents["mcts"] = MCTS(50_000, seconds=SECONDS)
+    if has_dice(state):
+        agents["expectimax"] = Expectimax(3)
+    else:
+        agents["minimax"], agents["alphabeta"] = Minimax(), AlphaBeta()
+        agents["minimax-limited"] = Minimax(3 if is_quickest else 2)
+        agents["alphabeta-limited"] = AlphaBeta(
+            seconds=SECONDS, endgame=expertise_of(state).ENDGAME
+        )
+    possible = {
+        "engine": (Engine(SECONDS), is_built_in(state)),
+        "monte-carlo": (
+            MonteCarlo(5000 if is_quickest else 2000 if is_quick else 300),
+            marks_squares(state),
+        ),
+        "special": (Special(), isinstance(state, TicTacToe)),
+        "greedy": (Greedy(), isinstance(state, Othello)),
+    }
+    return agents | {name: agent for name, (agent, can_play) in possible.items() if can_play}
+
+
+def offered(state: State) -> list[str]:
+    """List the opponents that can play this game."""
+    names = {*_opponents(state), *expertise_of(state).networks()}
+    return [name for name in LABELS if name in names]
+
+
 def opponent_for(name: str, state: State) -> Agent | None:
     if name not in offered(state):
         raise ValueError(f"{name} cannot play this game; choose from {', '.join(offered(state))}")
-    listing = declaration_of(state).listing
-    networks = listing.networks(state)
-    if name in networks:
-        network = load_network(networks[name])
-        levels: dict[str, Agent] = {
-            "selfplay-beginner": Gentle(network, careless=0.5),
-            "selfplay-casual": Gentle(network, second_best=0.2),
-            "selfplay-strong": AlphaBeta(3, network.value),
-        }
-        return levels.get(name, network)
-
-    is_quick = is_built_in(state) and state.size <= 8
-    agents: dict[str, Agent | None] = {
-        "person": None,
-        "random": Random(),
-        "greedy": Greedy(),
-        "monte-carlo": MonteCarlo(5000 if is_quick else 2000 if is_built_in(state) else 300),
-        "minimax": Minimax(),
-        "alphabeta": AlphaBeta(),
-        "minimax-limited": Minimax(3 if is_quick else 2),
-        "alphabeta-limited": AlphaBeta(seconds=SECONDS, endgame=listing.endgame),
-        "expectimax": Expectimax(3),
-        "special": Special(),
-        "mcts": MCTS(50_000, seconds=SECONDS),
-        "engine": Engine(SECONDS),
+    if name in _opponents(state):
+        return _opponents(state)[name]
+    network = load_network(expertise_of(state).networks()[name])
+    levels: dict[str, Agent] = {
+        "selfplay-beginner": Gentle(network, careless=0.5),
+        "selfplay-casual": Gentle(network, second_best=0.2),
+        "selfplay-strong": AlphaBeta(3, network.value),
     }
-    return agents[name]
+    return levels.get(name, network)
+
+
+def compile_everything() -> None:
+    """Let each opponent make a move in each game, so that no click has to wait for the compiler."""
+    # There is one for each form of the compiled code, in the order in which a student meets them.
+    starts: list[State] = [Isolation(), Othello(), TicTacToe(4), TicTacToe(9, 5), Othello(6)]
+    starts += [game() for game in BUILT_IN.values() if game not in map(type, starts)]
+    names = {
+        start: dict.fromkeys(feasible(name, start)[0] for name in offered(start)[1:])
+        for start in starts
+    }
+    jobs = [
+        (name, start) for start in starts for name in names[start] if backend(start).is_compiled
+    ]
+    for name, start in with_progress(
+        sorted(jobs, key=lambda job: job[0] != usual(job[1])), "opponents"
+    ):
+        cast(Agent, opponent_for(name, start))(start)
+    for start in starts:
+        simulate(start, 1)  # which most lessons begin with
+
+
+NAMES = {
+    Random: "Random",
+    Greedy: "Greedy",
+    MonteCarlo: "Monte Carlo",
+    Minimax: "Minimax",
+    AlphaBeta: "Alpha-beta",
+    Expectimax: "Expectimax",
+    Special: "Special",
+    MCTS: "Tree search",
+    Engine: "Engine",
+    Perfect: "Perfect player",
+}
+NETWORK_NAMES = {
+    "tictactoe-random": "Network (random games)",
+    "tictactoe-selfplay": "Network (self-play)",
+    "othello-selfplay": "Network (self-play)",
+    "network": "Your network",
+}
+
+
+def plain_name(agent: Agent) -> str:
+    if type(agent) is Network:
+        return NETWORK_NAMES.get(agent.name, f"Network ({agent.name})")
+    if type(agent) in NAMES:
+        depth = getattr(agent, "depth", None)
+        return NAMES[type(agent)] + (f" (depth {depth})" if depth else "")  # type: ignore[index]
+    name = name_of(agent)
+    return "Your agent" if name == "<lambda>" else name[:60]
+
+
+def meaning_of_scores(agent: object, state: State) -> str:
+    if isinstance(agent, MCTS):
+        return "share of visits"
+    if isinstance(agent, MonteCarlo):
+        return f"points from {agent.trials:,} random games"
+    if isinstance(agent, Greedy):
+        return "discs after the move"
+    if isinstance(agent, Random):
+        return "all alike, since it has no opinion"
+    if isinstance(agent, Perfect):
+        return (
+            "final lead in discs, with perfect play"
+            if margin_scale(state)
+            else "result with perfect play"
+        )
+    if isinstance(agent, Engine):
+        if margin_scale(state):
+            return "the final lead in discs that it expects"
+        return "+1 is a sure win and −1 a sure loss; anything between is a draw, or a guess"
+    if isinstance(agent, Network) and agent.rule == "win-or-draw":
+        return "chance of a win (or, where it expects none, of a draw), less the chance of a loss"
+    if isinstance(agent, Network | Expectimax | Gentle):
+        return "expected result, from −1 (a loss) to +1 (a win)"
+    if isinstance(agent, Minimax | AlphaBeta | Special):
+        return "value after looking ahead (higher is better; “wins in 3” counts both sides’ moves)"
+    return "higher is better"
+
+
+def score_labels(agent: object, state: State, score: float, usual: str) -> tuple[str, str]:
+    """A score as a square shows it, and in full."""
+    if is_certain(score):
+        result, _, plies = repr(SearchValue(score)).split()
+        return f"{result[0].upper()}{plies}", f"{'wins' if score > 0 else 'loses'} in {plies}"
+    if isinstance(agent, MCTS):
+        return f"{score:.1%}" if score < 0.0995 else f"{score:.0%}", f"{score:.1%}"
+    if isinstance(agent, Perfect) and not margin_scale(state):
+        word = {1: "win", 0: "draw", -1: "loss"}[int(score)]
+        return word, word
+    usual = usual.replace("-", "−")
+    return usual.replace("0.", ".", 1) if abs(score) < 1 else usual, usual

@@ -3,14 +3,15 @@
 A *cell* is a square's number, row by row from 0. A *frame* is the position after one ply.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt.arena.reviewing.report import Review
+from ttt.arena.mistakes import Review
 from ttt.core.state import CHANCE, PASS, Move, O, State, X
 from ttt.formats.moves import Square, column_name, is_pair
+from ttt.games.base import expertise_of
 from ttt.games.moves import (
     drawn_squares,
     move_name,
@@ -19,10 +20,8 @@ from ttt.games.moves import (
     squares_by_move,
 )
 from ttt.games.records import Game
-from ttt.games.registry import declaration_of
-from ttt.games.survey import drawn_marks
-from ttt.games.wording import side_name, turn_or_result
-from ttt.playing.descriptions import meaning_of_scores, score_labels
+from ttt.games.survey import disc_counts, drawn_marks, pieces_of, side_name, turn_or_result
+from ttt.playing.opponents import meaning_of_scores, score_labels
 from ttt.playing.session import GameSession
 from ttt.views.heat import heat, heat_map
 
@@ -38,14 +37,14 @@ def _cells(marks: NDArray[np.int64] | None, squares: Iterable[Square]) -> list[i
 def layout(session: GameSession) -> Data:
     """What stays the same for a whole game."""
     start = session.start
-    marks, look = drawn_marks(start), declaration_of(start).look
+    marks = drawn_marks(start)
     rows, columns = (0, 0) if marks is None else marks.shape
     return {
         "rows": rows,
         "letters": [column_name(col) for col in range(columns)],
         "headings": _headings(session, columns),
-        "pieces": look.pieces,
-        "hints": look.hints,
+        "pieces": pieces_of(start),
+        "hints": pieces_of(start) != "marks",
         "drops": session.by_column,
         "sides": {side: side_name(start, side) for side in (X, O)},
     }
@@ -62,7 +61,7 @@ def _headings(session: GameSession, columns: int) -> list[str]:
 
 def frame(before: State | None, move: Move, state: State) -> Data:
     """`before` is None for the start."""
-    declaration, marks = declaration_of(state), drawn_marks(state)
+    marks = drawn_marks(state)
     data: Data = {
         "turn": None if state.over else int(state.player),
         "status": turn_or_result(state),
@@ -74,11 +73,11 @@ def frame(before: State | None, move: Move, state: State) -> Data:
         old = np.zeros_like(marks) if old is None else old
         changed = np.flatnonzero(marks != old).tolist()
         data["changes"] = [[cell, int(marks.flat[cell])] for cell in changed]
-    if declaration.count_pieces is not None:
-        data["counts"] = {side: declaration.count_pieces(state, side) for side in (X, O)}
+    if counts := disc_counts(state):
+        data["counts"] = counts
     if state.over:
-        data["line"] = _cells(marks, declaration.look.winning_line(state))
-        data["reason"] = declaration.look.ending(state)
+        data["line"] = _cells(marks, expertise_of(state).winning_line())
+        data["reason"] = expertise_of(state).ending()
     if before is not None:
         data |= {"name": move_name(before, move), "by": int(before.player)}
         if before.player == CHANCE:
@@ -154,13 +153,9 @@ def review(report: Review) -> Data:
             }
         )
     return {
-        "values": _rounded(report.values),
+        "values": [round(value, 3) for value in report.values],
         "exact": report.exact,
         "summary": report.summary,
         "basis": report.basis,
         "mistakes": mistakes,
     }
-
-
-def _rounded(values: Sequence[float]) -> list[float]:
-    return [round(value, 3) for value in values]

@@ -5,23 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ttt import clock
-from ttt.agents.base import HasScores, has_scores
-from ttt.agents.checks import require_agent
-from ttt.agents.engine import Engine
-from ttt.agents.mcts import MCTS
-from ttt.agents.minimax import AlphaBeta, Minimax
-from ttt.agents.special import Special
-from ttt.arena.legality import IllegalMove, accepted_move
-from ttt.compiled.waiting import someone_waiting
+from ttt.agents.backend import someone_waiting
+from ttt.agents.base import HasScores, has_scores, require_agent
+from ttt.agents.sampling import MCTS
+from ttt.agents.search import AlphaBeta, Engine, Minimax, Special
+from ttt.arena.referee import ask
 from ttt.core.game_loop import roll
 from ttt.core.state import CHANCE, PASS, Agent, Move, O, State, X, opponent
+from ttt.games.base import expertise_of
 from ttt.games.moves import drops_down_columns, move_name, typed_move
 from ttt.games.records import Game
-from ttt.games.registry import declaration_of
+from ttt.games.survey import side_name, status
 from ttt.games.validation import require_game
-from ttt.games.wording import side_name, status
-from ttt.playing.descriptions import plain_name
+from ttt.playing.opponents import plain_name
 
 # The agents whose `search` makes the same choice as a call.
 SEARCHERS = Minimax, AlphaBeta, Special, MCTS, Engine
@@ -108,21 +104,24 @@ class GameSession:
         if agent is None or list(state.moves()) == [PASS]:
             return self._make(PASS, f"{side_name(state, state.player)} has no move, and passes.")
 
-        name, began = self.names[state.player], clock.now()
-        try:
-            with someone_waiting():
-                choice, counts = _ask(agent, state)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            self.notes.append(f"{name} raised {type(error).__name__}: {error}{_place_of(error)}")
+        name, counts = self.names[state.player], []
+
+        def choose(state: State) -> Move:
+            """Note how far it looked, if it is one of ours that can say."""
+            if type(agent) not in SEARCHERS or not isinstance(agent, SEARCHERS):
+                return agent(state)
+            found, unit = agent.search(state), "simulations" if isinstance(agent, MCTS) else "nodes"
+            counts.extend(
+                [f"depth {found.depth}", f"{found.nodes:,} {unit}"] if found.depth else []
+            )
+            return found.move
+
+        with someone_waiting():
+            move, fault, taken, error = ask(choose, state)
+        if fault:
+            self.notes.append(f"{name} {fault}{_place_of(error) if error else '.'}")
             return False
-        taken = clock.now() - began
-        try:
-            move = accepted_move(state, choice, agent)
-        except IllegalMove as error:
-            self.notes.append(f"{name} made an illegal move: {error.reason}.")
-            return False
+
         time = f"{taken:.2f} s" if taken >= 0.1 else f"{1000 * taken:.1f} ms"
         note = f"{name} played {move_name(state, move)} in {time}."
         return self._make(move, note, name, " · ".join([time, *counts]))
@@ -170,7 +169,9 @@ class GameSession:
     def headline(self) -> str:
         state, text = self.state, status(self.state)
         if state.over:
-            return f"{text}. {self.verdict()} {self.reason()}".replace("  ", " ").strip()
+            return f"{text}. {self.verdict()} {expertise_of(state).ending()}".replace(
+                "  ", " "
+            ).strip()
         if state.player == CHANCE or len(self.people) == 2:
             return text
         return f"{text}: {'your turn' if state.player in self.people else self.names[state.player]}"
@@ -181,9 +182,6 @@ class GameSession:
             return ""
         return {1: "You win!", 0: "", -1: "You lose."}[self.state.utility(self.people[0])]
 
-    def reason(self) -> str:
-        return declaration_of(self.state).look.ending(self.state)
-
 
 def _place_of(error: BaseException) -> str:
     """The last line outside this library that the error came through."""
@@ -192,12 +190,3 @@ def _place_of(error: BaseException) -> str:
     own = [call for call in calls if not call.filename.startswith(library)]
     own = [call for call in own if "site-packages" not in call.filename] or own
     return f" (at line {own[-1].lineno}, in {own[-1].name}: {own[-1].line})" if own else ""
-
-
-def _ask(agent: Agent, state: State) -> tuple[Move, list[str]]:
-    """The agent's choice and, where it can say so, how far it looked."""
-    if type(agent) not in SEARCHERS or not isinstance(agent, SEARCHERS):
-        return agent(state), []
-    found = agent.search(state)
-    unit = "simulations" if isinstance(agent, MCTS) else "nodes"
-    return found.move, [f"depth {found.depth}", f"{found.nodes:,} {unit}"] if found.depth else []

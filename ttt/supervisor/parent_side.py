@@ -17,9 +17,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
@@ -42,11 +43,14 @@ from ttt.supervisor.child_side import (
 )
 from ttt.supervisor.confinement import require_confinement
 
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 CAN_FORK = sys.platform == "linux"  # macOS's own libraries do not survive a fork
 TICK_SECONDS = 0.02  # between looks at the time
 SURVEY_SECONDS = 0.1  # between looks at the memory, the processes and the scratch folder
+
+LOOKAHEAD = 200  # jobs, in search of one that can start
 
 # For a confined child.
 MOST_PROCESSES, MOST_FILES, MOST_REPLY_BYTES = 64, 10_000, 20_000_000
@@ -296,19 +300,43 @@ class Supervisor:
             raise
         return child
 
-    def merged(self, streams: Iterable[Iterable[Result]]) -> Iterator[Result]:
-        """The items of all the streams as they come. Each has a thread, to wait on a child."""
-        results: queue.SimpleQueue[tuple[Result] | BaseException | None] = queue.SimpleQueue()
+    def share_out(
+        self,
+        jobs: Iterable[Job],
+        workers: Sequence[Callable[[Job], Iterable[Result]]],
+        needs: Callable[[Job], Collection[object]] = lambda job: (),
+    ) -> Iterator[Result]:
+        """Yield what the jobs give, as it comes. Each worker has a thread, to wait on a child.
 
-        def drain(stream: Iterable[Result]) -> None:
+        No two jobs run at once if they need the same thing.
+        """
+        results: queue.SimpleQueue[tuple[Result] | BaseException | None] = queue.SimpleQueue()
+        waiting, changed = dict(enumerate(jobs)), threading.Condition()
+        in_use: set[object] = set()
+
+        def next_job() -> list[Job]:
+            with changed:
+                while waiting and not self._closing.is_set():
+                    for index, job in islice(waiting.items(), LOOKAHEAD):
+                        if in_use.isdisjoint(needs(job)):
+                            in_use.update(needs(job))
+                            return [waiting.pop(index)]
+                    changed.wait(0.2)
+                return []
+
+        def keep_busy(work: Callable[[Job], Iterable[Result]]) -> None:
             try:
-                for result in stream:
-                    results.put((result,))
+                for [job] in iter(next_job, []):
+                    for result in work(job):
+                        results.put((result,))
+                    with changed:
+                        in_use.difference_update(needs(job))
+                        changed.notify_all()
                 results.put(None)
             except BaseException as error:
                 results.put(error)
 
-        running = len([self._in_a_thread(drain, stream) for stream in streams])
+        running = len([self._in_a_thread(keep_busy, work) for work in workers])
         while running:
             try:
                 result = results.get(timeout=0.2)  # on Windows, an endless wait ignores Ctrl-C

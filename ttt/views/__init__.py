@@ -3,16 +3,13 @@
 Matplotlib and ipywidgets are slow to import, so what needs them is imported on first use.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ttt.interrupts import uninterrupted
+from ttt.imports import late_import
 from ttt.progress import with_progress
-from ttt.views import displays  # noqa: F401 (it gives states and results their looks)
-from ttt.views.claims import claim
-from ttt.views.listings import source
+from ttt.views.lessons import claim, source
 from ttt.views.pictures import gallery, picture
-from ttt.views.tables import table
+from ttt.views.reports import table
 from ttt.views.trees import search_steps, visit_tree
 
 if TYPE_CHECKING:
@@ -39,5 +36,4 @@ _IMPORTED_LATE = {
 def __getattr__(name: str) -> object:
     if name not in _IMPORTED_LATE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    with uninterrupted():
-        return getattr(import_module(f"{__name__}.{_IMPORTED_LATE[name]}"), name)
+    return getattr(late_import(f"{__name__}.{_IMPORTED_LATE[name]}"), name)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ttt.core.minimax import is_certain
 from ttt.core.state import Move, State
-from ttt.formats.moves import Square, is_pair
-from ttt.formats.scores import SearchValue
+from ttt.formats.moves import SearchValue, Square, is_pair
 from ttt.games.moves import drawn_squares, move_names, unshared
 from ttt.games.survey import drawn_marks
 from ttt.views.style import HEAT

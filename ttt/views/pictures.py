@@ -10,18 +10,18 @@ from importlib.util import find_spec
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ttt.core.display import Png
 from ttt.core.state import Move, O, State, X
 from ttt.formats.boards import BLOCKED
 from ttt.formats.moves import Square, column_name, is_pair
+from ttt.games.base import expertise_of
 from ttt.games.moves import move_name
 from ttt.games.records import Game
-from ttt.games.registry import declaration_of
-from ttt.games.survey import drawn_marks
+from ttt.games.survey import drawn_marks, pieces_of, status, turn_or_result
 from ttt.games.validation import require_state
-from ttt.games.wording import status, turn_or_result
 from ttt.views import style
 from ttt.views.heat import Heat, heat_map
+
+Png = tuple[bytes, dict[str, int]]  # an image file, and the width at which to show it
 
 SCALE = 2  # pixels drawn for each one shown, which keeps edges sharp on dense screens
 EDGE = 20 * SCALE  # round a board, for its coordinates
@@ -89,10 +89,10 @@ def last_square(state: State) -> Square | None:
 
 def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.Image:
     """The board alone, with squares of `cell` pixels."""
-    marks, look = drawn_marks(state), declaration_of(state).look
+    marks, pieces = drawn_marks(state), pieces_of(state)
     assert marks is not None
-    on_felt = look.pieces == "discs"
-    line, last = look.winning_line(state), last_square(state)
+    on_felt = pieces == "discs"
+    line, last = expertise_of(state).winning_line(), last_square(state)
     cell *= 2  # drawn large and then shrunk, which smooths the edges
     gap = max(2, cell // 80 * 2)
     size = marks.shape[1] * cell + gap, marks.shape[0] * cell + gap
@@ -118,7 +118,7 @@ def board_image(state: State, cell: int, heats: Mapping[Square, Heat]) -> Image.
             label = heats[square].label
             draw.text(middle, label, style.INK, font(cell * min(0.34, 1.6 / len(label))), "mm")
         elif mark in (X, O):
-            _draw_mark(draw, int(mark), middle, cell, look.pieces)
+            _draw_mark(draw, int(mark), middle, cell, pieces)
     return image.reduce(2)
 
 
@@ -194,11 +194,12 @@ def gallery(items: Iterable[State | Picture]) -> Picture:
     return Picture(_tiled(images), f"{len(images)} boards")
 
 
-def film(game: Game) -> Picture:
+def film(game: Game) -> Picture | None:
     """A game as small boards: every move of a short one, and a dozen moments of a long one."""
     states, last = game.states, len(game.moves)
     marks = drawn_marks(game.start)
-    assert marks is not None
+    if marks is None or any(drawn_marks(each) is None for each in states):
+        return None
     cell = SCALE * max(14, 66 // len(marks))
     frames = []
     for ply in sorted({round(ply) for ply in np.linspace(min(1, last), last, 12)}):

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ttt.arena.reviewing.report import Review
+from ttt.arena.mistakes import Review
 from ttt.core.state import O, X
-from ttt.games.wording import side_name
+from ttt.games.survey import side_name
 from ttt.views import style
 from ttt.views.pictures import SCALE, Picture
-from ttt.views.tables import Scored
+from ttt.views.reports import Scored
 
 Estimate = float | Sequence[float] | Scored  # a bare number, (estimate, low, high), or a match
 

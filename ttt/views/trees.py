@@ -1,10 +1,13 @@
 """Search trees as pictures: what alpha-beta explores and skips, and what tree search visits."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from ttt.core.alphabeta import MoveOrder, alphabeta
 from ttt.core.mcts import TreeNode
-from ttt.core.state import State, choices
+from ttt.core.minimax import Horizon, minimax
+from ttt.core.state import Move, State
+from ttt.core.validation import choices
+from ttt.games.heuristics import zero
 from ttt.games.moves import move_names
 from ttt.views.branches import Branch, draw_tree
 from ttt.views.pictures import Picture
@@ -32,53 +35,65 @@ def whole_tree(state: State) -> Branch:
     return root
 
 
+def trace(
+    root: State, horizon: Horizon, ordered: Callable[[State], list[Move]] | None
+) -> list[tuple[int, State]]:
+    """List each node that a search visits, with its ply.
+
+    It is alpha-beta, trying the moves as they are `ordered`, or else minimax.
+    """
+    visited = []
+
+    class Watching(Horizon):
+        def leaf_value(self, state: State, ply: int) -> float:  # a slow win is as good as a quick
+            return super().leaf_value(state, 0)
+
+        def is_leaf(self, state: State, ply: int) -> bool:
+            visited.append((ply, state))
+            return super().is_leaf(state, ply)
+
+    class Fixed(MoveOrder):
+        def best_first(self, state: State) -> list[Move]:
+            return ordered(state) if ordered else []
+
+    watching, order = Watching(**vars(horizon)), Fixed()
+    order.at_root = order.best_first(root)
+    alphabeta(root, watching, order, tie_window=0) if ordered else minimax(root, watching)
+    return visited
+
+
 def labelling_search(root: Branch, prune: bool) -> Iterator[Branch]:
-    """Alpha-beta, labelling the tree as it goes. It yields each node going in, and coming out."""
+    """Label the tree as a search goes through it. Yield each node going in, and coming out."""
     player = root.state.player
-    values: dict[Branch, int] = {}
+    path: list[Branch] = []
 
-    def search(node: Branch, alpha: float, beta: float) -> Iterator[Branch]:
-        node.weight = 1
-        maximising = node.state.player == player
+    def known(node: Branch) -> tuple[int, ...]:
+        """Give the least that it can be worth, what the search found, and the most."""
         if node.state.over:
-            values[node] = node.state.utility(player)
-        else:
-            node.label = "max" if maximising else "min"
+            return (node.state.utility(player),) * 3
+        choose, worst = (max, -1) if node.state.player == player else (min, 1)
+        below = [known(child) if child.weight else (-1, worst, 1) for child in node.children]
+        return tuple(map(choose, zip(*below)))
+
+    horizon = Horizon(player, MOST_NODES, zero)
+    for ply, _ in [
+        *trace(root.state, horizon, (lambda state: list(state.moves())) if prune else None),
+        (0, None),
+    ]:
+        while len(path) > ply:
+            node = path.pop()
+            for child in node.children:
+                child.label = child.label or "cut"
+            low, value, high = known(node)
+            relation = "" if low == high else "<= " if value == high else ">= "
+            node.label = relation + (f"{value:+d}" if value else "0")
             yield node
-
-        low, high = alpha, beta
-        for index, child in enumerate(node.children):
-            if prune and low >= high:
-                for skipped in node.children[index:]:
-                    skipped.label = "cut"
-                break
-            yield from search(child, low, high)
-            best_so_far = values.get(node, values[child])
-            if maximising:
-                values[node] = max(best_so_far, values[child])
-                low = max(low, values[node])
-            else:
-                values[node] = min(best_so_far, values[child])
-                high = min(high, values[node])
-
-        value = values[node]
-        node.label = f"{value:+d}" if value else "0"
-        # After a cut below it, a value outside its window is only a bound. But nothing lies
-        # beyond a win or a loss, so "at most -1" is just -1.
-        if not all(each.weight for each in _descendants(node)):
-            if -1 < value <= alpha:
-                node.label = f"<= {node.label}"
-            elif beta <= value < 1:
-                node.label = f">= {node.label}"
-        yield node
-
-    return search(root, -math.inf, math.inf)
-
-
-def _descendants(node: Branch) -> Iterator[Branch]:
-    for child in node.children:
-        yield child
-        yield from _descendants(child)
+        if ply or not root.weight:
+            path.append(next(c for c in path[-1].children if not c.weight) if ply else root)
+            path[-1].weight = 1
+            if path[-1].children:
+                path[-1].label = "max" if path[-1].state.player == player else "min"
+                yield path[-1]
 
 
 def visit_tree(root: TreeNode) -> Picture:

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ttt.agents.checks import refusal
-from ttt.arena import seeds
+from ttt import seeds
+from ttt.agents.base import search_disabled
 from ttt.core.state import State
 from ttt_classroom.checker.describing import Board
 from ttt_classroom.checker.diagnosis import NotWrittenYet, WrongAnswer
@@ -49,7 +49,7 @@ class Attempt:
         """Run the check. The student's own random numbers are the same in every run."""
         self._started, self.has_run, self._current_case = processor_seconds(), True, None
         try:
-            with seeds.borrowed():
+            with seeds.preserve_rng():
                 seeds.reseed(0)
                 self.exercise.check(self)
         except WrongAnswer as fault:
@@ -78,7 +78,7 @@ class Attempt:
         if began - self._started > self.exercise.total_seconds:
             did = f"took over {self.exercise.total_seconds:g} seconds in all, and was stopped"
             raise WrongAnswer("", did, "far less work than that")
-        token = refusal.set(NO_SEARCHERS)
+        token = search_disabled.set(NO_SEARCHERS)
         deadline.set(self.call_seconds)
         try:
             yield
@@ -90,7 +90,7 @@ class Attempt:
             raise _as_wrong_answer(error, where) from None
         finally:
             deadline.clear()
-            refusal.reset(token)
+            search_disabled.reset(token)
         self.slowest_call = max(self.slowest_call, processor_seconds() - began)
 
     def cases(self, make: Callable[[Random], Iterable[Case]], key: object = None) -> Iterator[Case]:

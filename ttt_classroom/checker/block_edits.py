@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ttt_classroom.checker.expression_edits import OPERATOR, OTHER_OPERATORS, but, parsed
+from ttt_classroom.checker.expression_edits import OPERATOR, OTHER_OPERATORS, parsed, replace_fields
 
 
 class Edit(NamedTuple):
@@ -51,14 +51,14 @@ def _changed_blocks(block: list[ast.stmt], place: int) -> Iterator[tuple[Edit, l
         late = Edit(after[0].lineno, "It comes too late")
         yield late, [*before, after[0], statement, *after[1:]]
     if before and isinstance(before[-1], ast.For | ast.While | ast.If):
-        longer = but(before[-1], body=[*before[-1].body, statement])
+        longer = replace_fields(before[-1], body=[*before[-1].body, statement])
         yield (
             Edit(statement.lineno, "It is not indented far enough"),
             [*before[:-1], longer, *after],
         )
     for later, loop in enumerate(after):
         if isinstance(loop, ast.For | ast.While):
-            longer = but(loop, body=[statement, *loop.body])
+            longer = replace_fields(loop, body=[statement, *loop.body])
             fault = "It runs once, before the loop, and must run every time round"
             rest = [*after[:later], longer, *after[later + 1 :]]
             yield Edit(statement.lineno, fault), [*before, *rest]
@@ -72,14 +72,14 @@ def _changed_statements(statement: ast.stmt) -> Iterator[tuple[Edit, list[ast.st
     match statement:
         case ast.AugAssign(target, operator, value):
             for other in OTHER_OPERATORS.get(type(operator), []):
-                yield here(OPERATOR), [but(statement, op=other())]
+                yield here(OPERATOR), [replace_fields(statement, op=other())]
             yield here("It adds to a value that it should replace"), [ast.Assign([target], value)]
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
             fault = "It replaces a value that it should add to"
             yield here(fault), [ast.AugAssign(target, ast.Add(), value)]
             if isinstance(target, ast.Subscript):
                 total = parsed("{}.get({}, 0) + {}", target.value, target.slice, value)
-                yield here(fault), [but(statement, value=total)]
+                yield here(fault), [replace_fields(statement, value=total)]
         case ast.Expr(ast.Call() as call):
             fault = "It works out a value, and then throws it away"
             yield here(fault), [ast.Return(call)]
@@ -95,20 +95,23 @@ def _changed_statements(statement: ast.stmt) -> Iterator[tuple[Edit, list[ast.st
                 if isinstance(name, ast.Name):
                     update = ast.Assign([ast.Name(name.id, ast.Store())], value)
                     fault = f"`{name.id}` is not brought up to date when that test holds"
-                    yield here(fault), [but(statement, body=[*body, update])]
+                    yield here(fault), [replace_fields(statement, body=[*body, update])]
 
     if isinstance(statement, ast.For | ast.While | ast.If) and len(statement.body) > 1:
         first, last = statement.body[0], statement.body[-1]
-        shorter = but(statement, body=statement.body[:-1])
+        shorter = replace_fields(statement, body=statement.body[:-1])
         yield Edit(last.lineno, "It is indented too far"), [shorter, last]
         if not isinstance(statement, ast.If):
             fault = "It runs every time round the loop, and must run just once, before it"
-            yield Edit(first.lineno, fault), [first, but(statement, body=statement.body[1:])]
+            yield (
+                Edit(first.lineno, fault),
+                [first, replace_fields(statement, body=statement.body[1:])],
+            )
     if isinstance(statement, ast.FunctionDef) and not isinstance(statement.body[-1], ast.Return):
         for variable in assigned_names(statement):
             ending = ast.Return(ast.Name(variable, ast.Load()))
             fault = "That function can reach its end without a `return`"
-            yield here(fault), [but(statement, body=[*statement.body, ending])]
+            yield here(fault), [replace_fields(statement, body=[*statement.body, ending])]
 
 
 def assigned_names(function: ast.AST) -> list[str]:

@@ -10,7 +10,7 @@ from ttt.core.mcts import TreeNode
 from ttt.core.state import State
 from ttt.formats.boards import MARKS
 from ttt.formats.moves import is_pair, square_name
-from ttt.games.bitboard_state import BitboardState
+from ttt.games.base import BitboardGame
 from ttt.games.tictactoe import TicTacToe
 from ttt.views.pictures import Picture, picture
 
@@ -75,7 +75,7 @@ def _board(value: Board) -> str:
     return "\n".join(" ".join(map(str, row)) for row in value)
 
 
-@as_text.register(BitboardState)
+@as_text.register(BitboardGame)
 def _built_in_game(value: State) -> str:
     notes = ["the game is over" if value.over else f"{MARKS[value.player]} to move"]
     if isinstance(value, TicTacToe) and (value.reverse or value.k != value.size):
@@ -97,7 +97,7 @@ def drawing_of(value: object) -> Picture | None:
     return None
 
 
-@drawing_of.register(BitboardState)
+@drawing_of.register(BitboardGame)
 def _state_picture(value: State) -> Picture:
     return picture(value)
 

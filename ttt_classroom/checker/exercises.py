@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any
 
-from ttt.interrupts import uninterrupted
+from ttt.imports import late_import
 from ttt.views.pictures import Picture
 
 Check = Callable[[Any], None]  # given an `Attempt`, it returns, or raises `WrongAnswer`
@@ -39,9 +38,8 @@ TOPICS = (
 
 def load_checks() -> None:
     """They wait until they are needed, to keep `import ttt` quick."""
-    with uninterrupted():
-        for topic in TOPICS:
-            import_module(f"ttt_classroom.sheets.{topic}")
+    for topic in TOPICS:
+        late_import(f"ttt_classroom.sheets.{topic}")
 
 
 def check_of(*parameters: str, **settings: Any) -> Callable[[Check], Check]:

@@ -64,7 +64,7 @@ EASILY_CONFUSED = [
 ]
 
 
-def but(node: Node, **fields: object) -> Node:
+def replace_fields(node: Node, **fields: object) -> Node:
     """A copy of a node, but with those fields changed."""
     changed = copy.copy(node)
     for name, value in fields.items():
@@ -94,7 +94,7 @@ def changed_expressions(node: ast.expr, is_test: bool) -> Changes:
             yield SIGN, _negated(node)
         case ast.Compare(ops=operators):
             for changed in _other_comparisons(operators):
-                yield COMPARISON, but(node, ops=changed)
+                yield COMPARISON, replace_fields(node, ops=changed)
             if len(operators) == 1:
                 yield "It tests only one end of a range", parsed("0 <= {} and {}", node.left, node)
         case ast.BinOp():
@@ -112,9 +112,12 @@ def changed_expressions(node: ast.expr, is_test: bool) -> Changes:
         case ast.Constant(None):
             yield "It has None in place of a number", ast.Constant(0)
         case ast.Tuple([first, second]):
-            yield "Two things in it have changed places", but(node, elts=[second, first])
+            yield "Two things in it have changed places", replace_fields(node, elts=[second, first])
         case ast.IfExp(_, first, second):
-            yield "Two things in it have changed places", but(node, body=second, orelse=first)
+            yield (
+                "Two things in it have changed places",
+                replace_fields(node, body=second, orelse=first),
+            )
 
     if isinstance(node, ast.Call):
         yield from _changed_calls(node)
@@ -132,10 +135,13 @@ def _other_comparisons(operators: list[ast.cmpop]) -> Iterator[list[ast.cmpop]]:
 
 
 def _changed_conditions(node: ast.BoolOp) -> Changes:
-    yield "It mixes up `and` and `or`", but(node, op=OTHER_OPERATORS[type(node.op)][0]())
+    yield "It mixes up `and` and `or`", replace_fields(node, op=OTHER_OPERATORS[type(node.op)][0]())
     for unwanted in node.values:
         rest = [each for each in node.values if each is not unwanted]
-        yield "It has a condition too many", but(node, values=rest) if len(rest) > 1 else rest[0]
+        yield (
+            "It has a condition too many",
+            replace_fields(node, values=rest) if len(rest) > 1 else rest[0],
+        )
 
     # A test of a row is often copied for the column, and its slip is copied with it.
     comparisons = [each for each in node.values if isinstance(each, ast.Compare)]
@@ -143,8 +149,11 @@ def _changed_conditions(node: ast.BoolOp) -> Changes:
         if list(map(type, first.ops)) == list(map(type, second.ops)):
             for changed in _other_comparisons(first.ops):
                 pair = first, second
-                both = [but(each, ops=changed) if each in pair else each for each in node.values]
-                yield COMPARISON, but(node, values=both)
+                both = [
+                    replace_fields(each, ops=changed) if each in pair else each
+                    for each in node.values
+                ]
+                yield COMPARISON, replace_fields(node, values=both)
 
 
 def _tests_for_none(test: ast.expr) -> Changes:
@@ -159,9 +168,9 @@ def _changed_arithmetic(node: ast.BinOp) -> Changes:
     left, right = node.left, node.right
     for other in OTHER_OPERATORS.get(type(node.op), []):
         is_sign = {other, type(node.op)} == {ast.Add, ast.Sub}
-        yield SIGN if is_sign else OPERATOR, but(node, op=other())
+        yield SIGN if is_sign else OPERATOR, replace_fields(node, op=other())
     if not isinstance(node.op, ast.Add | ast.Mult):
-        yield "Two things in it have changed places", but(node, left=right, right=left)
+        yield "Two things in it have changed places", replace_fields(node, left=right, right=left)
     for part in left, right:
         yield "Its arithmetic has a step too many", part
 
@@ -171,22 +180,22 @@ def _changed_arithmetic(node: ast.BinOp) -> Changes:
 
     brackets = "Its arithmetic is done in the wrong order. Look at the brackets"
     if isinstance(left, ast.BinOp):
-        yield brackets, but(left, right=but(node, left=left.right))
+        yield brackets, replace_fields(left, right=replace_fields(node, left=left.right))
     if isinstance(right, ast.BinOp):
-        yield brackets, but(right, left=but(node, right=right.left))
+        yield brackets, replace_fields(right, left=replace_fields(node, right=right.left))
 
 
 def _changed_calls(call: ast.Call) -> Changes:
     for old, new in _confusions(call.func):
-        yield f"`{old}` is the wrong choice there", but(call, func=new)
+        yield f"`{old}` is the wrong choice there", replace_fields(call, func=new)
     for first, second in combinations(range(len(call.args)), 2):
         swapped = list(call.args)
         swapped[first], swapped[second] = swapped[second], swapped[first]
-        yield "Two of the arguments in it have changed places", but(call, args=swapped)
+        yield "Two of the arguments in it have changed places", replace_fields(call, args=swapped)
         for arguments in list(call.args), list(swapped):
             arguments[first] = _negated(arguments[first])
             arguments[second] = _negated(arguments[second])
-            yield "Two of the arguments in it are wrong", but(call, args=arguments)
+            yield "Two of the arguments in it are wrong", replace_fields(call, args=arguments)
 
 
 def _confusions(node: ast.expr) -> Changes:
@@ -196,10 +205,10 @@ def _confusions(node: ast.expr) -> Changes:
     for group in EASILY_CONFUSED:
         if word in group:
             for other in sorted(group - {word}):
-                yield word, but(node, **{field: other})
+                yield word, replace_fields(node, **{field: other})
     for part, opposite in ("max", "min"), ("min", "max"):
         if part in word.split("_") and part != word:  # as in max_value
-            yield word, but(node, **{field: word.replace(part, opposite)})
+            yield word, replace_fields(node, **{field: word.replace(part, opposite)})
 
 
 def changed_values(node: ast.expr, variables: list[str]) -> Changes:
@@ -211,7 +220,7 @@ def changed_values(node: ast.expr, variables: list[str]) -> Changes:
     if isinstance(node, ast.Name) and node.id in variables:
         for other in variables:
             if other != node.id:
-                yield NAME, but(node, id=other)
+                yield NAME, replace_fields(node, id=other)
     if isinstance(node, ast.Name | ast.Call | ast.Attribute | ast.Subscript):
         for pattern, fault in WRAPPINGS.items():
             yield fault, parsed(pattern, node)

@@ -4,8 +4,8 @@ import difflib
 import os
 from collections.abc import Callable, Mapping
 
-from ttt.arena import seeds
-from ttt.interrupts import uninterrupted
+from ttt import seeds
+from ttt.imports import late_import
 from ttt.progress import is_in_a_notebook, notice
 from ttt_classroom.checker.attempt import StudentFunction
 from ttt_classroom.checker.exercises import EXERCISES, Exercise, load_checks
@@ -35,7 +35,7 @@ def check(
     name = name_in(EXERCISES, name, "exercise")
     if draw and not EXERCISES[name].draw_search:
         raise ValueError('draw=True is for the exercise "alphabeta"')
-    mark(name, EXERCISES[name], function, seeds.settle(seed), pending, draw)
+    mark(name, EXERCISES[name], function, seeds.resolve_seed(seed), pending, draw)
 
 
 def mark(
@@ -47,9 +47,7 @@ def mark(
     with notice(f"Checking {name} ..."):
         verdict = supervised(Request(exercise, seed, is_in_a_notebook(), draw), answer)
     if verdict.pictures:
-        with uninterrupted():
-            from IPython.display import display
-        display(*verdict.pictures)
+        late_import("IPython.display").display(*verdict.pictures)
 
     if verdict.diagnosis:
         raise CheckFailed(f"{name} is not right yet.", verdict.diagnosis)

@@ -40,7 +40,7 @@ def supervised(
         supervisor.start(serve, MOST_BYTES) as child,
     ):
         child.send(job)
-        verdicts = list(supervisor.merged([_verdicts(child)]))
+        verdicts = list(supervisor.share_out([child], [_verdicts]))
     return verdicts[-1] if verdicts else _unsupervised(request, answer)
 
 

@@ -4,7 +4,7 @@ import unicodedata
 from html import escape
 from random import Random
 
-from ttt.interrupts import uninterrupted
+from ttt.imports import late_import
 from ttt.views.reports import image_html
 from ttt_classroom.checker.run import mark, name_in
 
@@ -19,9 +19,8 @@ class Question:
     __slots__ = "name", "student", "_problem", "_exercise"  # so `check` cannot be rebound
 
     def __init__(self, name: str, student: str) -> None:
-        with uninterrupted():  # they wait until now, to keep `import ttt` quick
-            from ttt_classroom.exams import marking, problems
-
+        marking = late_import("ttt_classroom.exams.marking")  # they take a while to import
+        problems = late_import("ttt_classroom.exams.problems")
         self.name, self.student = name_in(problems.KINDS, name, "question"), student
         seed = plain_name(student)
         self._problem = marking.choose(problems.KINDS[self.name], Random(f"{self.name} {seed}"))

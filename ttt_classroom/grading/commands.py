@@ -166,23 +166,22 @@ def grade(folder: Path, confines: bool) -> int:
 
 def _run_all(course: Course, marks: list[Mark], confines: bool) -> None:
     """Each run is stored as soon as it is complete, and not before."""
-    seconds, waiting = cell_seconds(course), iter(marks)
+    seconds = cell_seconds(course)
     room = int(psutil.virtual_memory().available // BYTES_A_WORKER)
     workers = max(1, min(cores(), room, len(marks)))
     print(f"Marking {len(marks)}, {workers} at a time ...", flush=True)
 
     with Supervisor(notebook_process.prepare, confines=confines) as supervisor:
 
-        def keep_busy() -> Iterator[tuple[Mark, Run]]:
-            for mark in waiting:
-                assert mark.work
-                yield mark, Runner(supervisor, mark.work, seconds, confines).run()
+        def run_one(mark: Mark) -> Iterator[tuple[Mark, Run]]:
+            assert mark.work
+            yield mark, Runner(supervisor, mark.work, seconds, confines).run()
 
         with progress(len(marks), "hand-ins", delay=0) as bar:
             for name in sorted({mark.sheet for mark in marks}):
                 for words in _try_solution(course, course.sheets[name], supervisor):
                     bar.write(words)
-            for mark, run in supervisor.merged(keep_busy() for _ in range(workers)):
+            for mark, run in supervisor.share_out(marks, [run_one] * workers):
                 run.save(course.autograded / mark.student / mark.sheet)
                 bar.update()
 

@@ -27,8 +27,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import ttt_classroom
-from ttt.arena import seeds
-from ttt.compiled import cache_folder
+from ttt import seeds
+from ttt.compiled.bridge.cache import cache_folder
 from ttt.supervisor import Interrupted, Parent, Supervisor
 from ttt_classroom.checker import run
 from ttt_classroom.checker.attempt import StudentFunction

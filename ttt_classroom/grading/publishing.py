@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ttt import files
-from ttt.formats.scores import as_spreadsheet_text
+from ttt.formats.moves import as_spreadsheet_text
 from ttt_classroom.exams.questions import NO_NAME, plain_name
 from ttt_classroom.grading import gradebook
 from ttt_classroom.grading.course import Course, remove

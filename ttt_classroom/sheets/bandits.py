@@ -3,7 +3,7 @@
 import math
 from random import Random
 
-from ttt.arena import seeds
+from ttt import seeds
 from ttt.core.mcts import TreeNode, mcts, playout_result
 from ttt.core.state import Move
 from ttt.games.tictactoe import TicTacToe
@@ -126,7 +126,7 @@ def expected_line(attempt: Attempt) -> None:
 
 def _search_trees(rng: Random) -> list[Arguments]:
     roots = []
-    with seeds.borrowed():
+    with seeds.preserve_rng():
         seeds.reseed(rng.getrandbits(32))
         for simulations in 0, 1, 12, 40, 40, 150, 150:
             roots.append(mcts(TicTacToe(), simulations, playout_result, 1.4))

@@ -157,7 +157,7 @@ def _random_games(arguments: Arguments, rules: Rules, rng: Random, count: int) -
 
 
 @dataclass
-class _Sighting:
+class Observation:
     """What the student's state showed, after some moves."""
 
     call: str
@@ -221,7 +221,7 @@ def _check_games(attempt: Attempt, make_games: Callable[[Random], list[Game]]) -
 
 def _watch(
     attempt: Attempt, arguments: Arguments, rules: Rules, moves: History
-) -> Iterator[_Sighting]:
+) -> Iterator[Observation]:
     state = attempt(*arguments)
     call = f"{type(state).__name__}({', '.join(map(repr, arguments))})"
     if not isinstance(state, State):
@@ -232,7 +232,7 @@ def _watch(
         where = f"{call}, after the moves {list(history)}"
         with attempt.running(where):
             shown = _observe(state, where)
-        yield _Sighting(call, rules, history, shown)
+        yield Observation(call, rules, history, shown)
         if ply < len(moves):
             state = _play(attempt, state, moves[ply], shown, where)
 

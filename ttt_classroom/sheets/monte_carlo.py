@@ -21,7 +21,7 @@ from ttt_classroom.checker.comparison import only_fitting
 from ttt_classroom.checker.diagnosis import WrongAnswer
 from ttt_classroom.checker.exercises import check_of
 from ttt_classroom.checker.matching import as_legal_move
-from ttt_classroom.sheets.positions import any_of, random_positions
+from ttt_classroom.sheets.positions import Watched, any_of, random_positions
 from ttt_classroom.sheets.puzzles import PuzzleNode, leaves, start_puzzle
 
 CHOOSING_MISTAKES = {
@@ -40,7 +40,7 @@ CHOOSING_MISTAKES = {
 }
 
 
-class _WatchedBoard(TicTacToe):
+class _WatchedBoard(Watched, TicTacToe):
     """Tic-tac-toe that keeps the end of every game played from it. Make one with `_watch`."""
 
     ends: ClassVar[list["_WatchedBoard"]]

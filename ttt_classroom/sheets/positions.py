@@ -2,28 +2,32 @@
 
 from collections.abc import Iterable
 from random import Random
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ttt.core.game_loop import random_game
 from ttt.core.state import Move, State
 from ttt.formats.moves import listed
-from ttt.games.bitboard_state import BitboardState
-from ttt.games.bitboards import Bitboard
+from ttt.games.base import BitboardGame
 from ttt_classroom.checker.describing import Board
 
-BoardGame = TypeVar("BoardGame", bound=BitboardState[Bitboard])
+BoardGame = TypeVar("BoardGame", bound=BitboardGame)
+
+
+class Watched:
+    """A built-in game with this mixed in may take notes, which are no part of its position."""
+
+    _is_watched = True
+
+    def _extras(self) -> dict[str, object]:
+        return {}
 
 
 def random_game_states(start: BoardGame, rng: Random) -> list[BoardGame]:
     """Every state of one random game."""
-    state = start
-    states = [state]
-    while not state.over:
-        state = state.play(rng.choice(state.moves()))
-        states.append(state)
-    return states
+    return [start, *(cast(BoardGame, after) for _, after in random_game(start, rng))]
 
 
 def random_positions(

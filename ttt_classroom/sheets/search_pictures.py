@@ -1,12 +1,14 @@
 """Pictures of what a student's alpha-beta explores, for `ttt.check(..., draw=True)`."""
 
-import math
 from random import Random
+from typing import Any, cast
 
-from ttt.core.state import X
+from ttt.core.minimax import Horizon
+from ttt.core.state import Heuristic, Move, X
 from ttt.formats.moves import square_name
 from ttt.views.branches import Branch, draw_tree
 from ttt.views.pictures import Picture
+from ttt.views.trees import trace
 from ttt_classroom.checker.attempt import Attempt
 from ttt_classroom.checker.diagnosis import WrongAnswer
 from ttt_classroom.sheets.puzzles import Puzzle, PuzzleNode, full_tree, start_puzzle
@@ -34,26 +36,13 @@ def explored_trees(attempt: Attempt) -> list[Picture]:
 
 def _needed_nodes(root: PuzzleNode, visits: list[PuzzleNode]) -> set[PuzzleNode]:
     """The nodes that alpha-beta visits, if it tries moves in the order that the student did."""
-    needed = set()
 
-    def first_visit(node: PuzzleNode) -> float:
-        return visits.index(node) if node in visits else math.inf
+    def ordered(state: Any) -> list[Move]:
+        reached = {move: state.play(move).node for move in state.moves()}
+        return sorted(reached, key=lambda move: [*visits, reached[move]].index(reached[move]))
 
-    def negamax(node: PuzzleNode, ply: int, alpha: float, beta: float) -> float:
-        needed.add(node)
-        if ply == DEPTH:
-            return node.guess if ply % 2 == 0 else -node.guess
-        best = -math.inf
-        for child in sorted(node.children, key=first_visit):
-            value = -negamax(child, ply + 1, -beta, -alpha)
-            best = max(best, value)
-            alpha = max(alpha, best)
-            if best >= beta:
-                break
-        return best
-
-    negamax(root, 0, -math.inf, math.inf)
-    return needed
+    horizon = Horizon(X, DEPTH, cast(Heuristic, ReferenceSearch().heuristic))
+    return {cast(Puzzle, state).node for _, state in trace(start_puzzle(root, X), horizon, ordered)}
 
 
 def _picture(state: Puzzle, highlighted: set[PuzzleNode], caption: str) -> Picture:

@@ -9,7 +9,7 @@ from ttt.core.state import O, X, opponent
 from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square
 from ttt.games.isolation import Isolation
-from ttt.games.othello import Othello
+from ttt.games.othello.game import Othello
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.comparison import compare
 from ttt_classroom.checker.describing import Board

@@ -9,16 +9,14 @@ from random import Random
 
 from ttt import heuristics
 from ttt.agents.base import best_moves
-from ttt.agents.checks import checked
-from ttt.agents.simple import Greedy
+from ttt.agents.budgets import checked
+from ttt.agents.search import Greedy
 from ttt.arena.matches import quiet_match
-from ttt.core.deepening import search_root
-from ttt.core.minimax import SearchContext
+from ttt.core.minimax import Horizon, minimax
 from ttt.core.state import Agent, Heuristic, Move, O, State, X
-from ttt.formats.moves import listed, square_name
-from ttt.formats.scores import with_interval
+from ttt.formats.moves import listed, square_name, with_interval
 from ttt.games.isolation import Isolation
-from ttt.games.othello import Othello
+from ttt.games.othello.game import Othello
 from ttt_classroom.checker.attempt import FIXED_SEED, Attempt
 from ttt_classroom.checker.describing import describe
 from ttt_classroom.checker.diagnosis import WrongAnswer
@@ -93,9 +91,7 @@ def _shortfall(start: State, agent: Agent, rival: Agent, games: int, target: flo
 
 def _one_ply_agent(heuristic: Heuristic) -> Agent:
     def agent(state: State) -> Move:
-        context = SearchContext(state, checked(heuristic, state))
-        moves = list(state.moves())
-        values = search_root(moves, depth=1, tie_window=0, context=context, history=None)
+        values = minimax(state, Horizon(state.player, 1, checked(heuristic, state)))
         return random.choice(best_moves(values))
 
     return agent

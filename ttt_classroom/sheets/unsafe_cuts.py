@@ -7,14 +7,15 @@ it must have tried them all. That is true whatever the values are, and so it can
 from typing import ClassVar, Self
 
 from ttt.core.state import Move
-from ttt.games.othello import Othello
+from ttt.games.othello.game import Othello
+from ttt_classroom.sheets.positions import Watched
 
 Path = tuple[Move, ...]  # the moves since the watching began
 
 DEEPEST = 12  # an agent that goes further is playing games out, and rejects moves by their average
 
 
-class WatchedOthello(Othello):
+class WatchedOthello(Watched, Othello):
     """It notes which moves are played in each position. Make one with `watch`."""
 
     played: ClassVar[dict[Path, dict[Move, None]]]  # the inner dict is a set that keeps its order
@@ -31,10 +32,10 @@ class WatchedOthello(Othello):
 
 
 def watch(state: Othello) -> WatchedOthello:
-    class Watched(WatchedOthello):
+    class Fresh(WatchedOthello):
         played = {}
 
-    return object.__new__(Watched)._set_up(state.grid, state.bitboard, state.player)
+    return object.__new__(Fresh)._set_up(state.grid, state.bitboard, state.player)
 
 
 def rejected_too_soon(

@@ -48,7 +48,7 @@ def _examine(pool: PlayerPool, player: Player, allowance: float) -> Admission:
     if not player.has_agent:
         return Admission("; ".join(["it does not define agent(state)", *notes]))
     try:
-        _, troubles, times = zip(*pool.trial_moves(player, allowance))
+        _, troubles, times, _ = zip(*pool.trial_moves(player, allowance))
     except ProcessDied:  # it may do better in other positions, so it plays
         return Admission("", notes)
     if all(trouble.startswith(UNWRITTEN) for trouble in troubles):

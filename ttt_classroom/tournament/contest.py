@@ -8,26 +8,24 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from ttt import files
-from ttt.arena import seeds
+from ttt import files, seeds
+from ttt.agents.search import baselines
 from ttt.arena.matches import MOST_WORKERS, round_robin
 from ttt.arena.pickling import dumps
 from ttt.arena.referee import Fixture
 from ttt.arena.results import Tournament
 from ttt.arguments import whole
 from ttt.core.state import State
-from ttt.games.registry import declaration_of
+from ttt.games.base import expertise_of
 from ttt.games.survey import Survey
 from ttt.progress import progress
 from ttt.supervisor import cores, require_confinement
 from ttt_classroom.platforms import downloads
 from ttt_classroom.tournament.admission import Admission, admit
-from ttt_classroom.tournament.baselines import baselines
-from ttt_classroom.tournament.cluster import play_on_cluster
 from ttt_classroom.tournament.entries import Entry, find_entries
 from ttt_classroom.tournament.journal import Played, add_to_journal, match_key, read_journal
 from ttt_classroom.tournament.players import Contestant
-from ttt_classroom.tournament.pool import Finished, PlayerPool, open_pool
+from ttt_classroom.tournament.pool import Finished, PlayerPool, open_pool, play_on_cluster
 from ttt_classroom.tournament.standings import standings_page
 
 BLOCK = 8  # entries. Matches go block against block, so that few entries are needed at a time
@@ -49,13 +47,13 @@ class Terms:
 
     def fixtures(self, names: list[str]) -> list[Fixture]:
         opening = _usual_opening(self.start) if self.opening is None else self.opening
-        seed = seeds.settle(self.seed)
+        seed = seeds.resolve_seed(self.seed)
         return round_robin(self.start, names, self.games, opening, seed, self.seconds)
 
 
 def _usual_opening(start: State) -> int:
     """The game's own choice, or none in a game so short that it would be over by then."""
-    usual = declaration_of(start).opening
+    usual = expertise_of(start).OPENING
     try:
         Fixture(start, ("", ""), 2, usual, 0, None).play_opening(0)
     except ValueError:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ttt.arena import seeds
+from ttt import seeds
 from ttt.arena.referee import Fixture, Outcome
 from ttt.games.records import Game
 from ttt_classroom.tournament.pool import Finished

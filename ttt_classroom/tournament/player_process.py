@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import ttt
-from ttt import clock
-from ttt.agents.checks import used
-from ttt.agents.monte_carlo import marks_squares
-from ttt.arena import seeds
-from ttt.arena.legality import IllegalMove, accepted_move
-from ttt.compiled import cache_folder
+from ttt import clock, seeds
+from ttt.agents.backend import backend
+from ttt.agents.base import used
+from ttt.arena.referee import ask, fault_in
 from ttt.core.state import Agent, Move, State
-from ttt.games.registry import declaration_of, is_built_in
+from ttt.games.base import expertise_of
+from ttt.games.moves import marks_squares
 from ttt.supervisor import Interrupted, Parent
 from ttt_classroom.tournament.running import EntryRunner
 
@@ -25,18 +24,18 @@ from ttt_classroom.tournament.running import EntryRunner
 def prepare(pickled_start: bytes) -> list[Path]:
     """Compile the library's agents before any entry runs, since no clock stops during a game."""
     start = pickle.loads(pickled_start)  # which loads a game's file, so that an entry can import it
-    if not is_built_in(start):
+    if not backend(start).is_compiled:
         return []
     agents: list[Agent] = [ttt.AlphaBeta(1), ttt.MCTS(2), ttt.Engine(None, depth=1)]
     agents += [ttt.MonteCarlo(1)] if marks_squares(start) else []
-    for name in list(declaration_of(start).listing.networks(start).values())[:1]:
+    for name in list(expertise_of(start).networks().values())[:1]:
         value = ttt.load_network(name).value
         agents += [ttt.AlphaBeta(1, value), ttt.MCTS(2, value)]
     for agent in agents:
         agent(start)
     ttt.simulate(start, 1)
     used.clear()
-    return [cache_folder()]
+    return backend(start).cache_folders()
 
 
 class _Server:
@@ -51,11 +50,11 @@ class _Server:
                 return function(), ""
         except Interrupted:
             return None, "was cut short, as it ran for too long"
-        except IllegalMove as error:
-            return None, f"made an illegal move: {error.reason}"
         except BaseException as error:  # exit() too
-            trouble = f"raised {type(error).__name__}: {error}".removesuffix(": ")
-            return None, trouble.replace(str(self._parent.scratch), "")[:300]
+            return None, self._without_paths(fault_in(error))
+
+    def _without_paths(self, fault: str) -> str:
+        return fault.replace(str(self._parent.scratch), "")[:300]
 
     def load_baseline(self, agent: bytes) -> None:
         self._agent = pickle.loads(agent)
@@ -85,10 +84,14 @@ class _Server:
         if seed is not None:  # a new game
             seeds.reseed(seed)
         began = clock.now()
-        place, trouble = self._attempt(
-            lambda: moves.index(accepted_move(state, self._agent(state), self._agent))
+        reply, trouble = self._attempt(lambda: ask(self._agent, state, stop=Interrupted))
+        trouble = trouble or self._without_paths(reply.fault)
+        return (
+            None if trouble else moves.index(reply.move),
+            trouble,
+            clock.now() - began,
+            list(used),
         )
-        return place, trouble, clock.now() - began, list(used)
 
 
 def serve(parent: Parent) -> None:

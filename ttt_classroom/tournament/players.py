@@ -3,11 +3,12 @@
 import pickle
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ttt.arena.pickling import dumps
-from ttt.core.state import Move, State
-from ttt.games.registry import is_built_in
+from ttt.arena.referee import Reply
+from ttt.core.state import State
+from ttt.games.base import is_built_in
 from ttt.supervisor import Child, Limit, ProcessDied, Supervisor
 from ttt_classroom.submissions import write_submission
 from ttt_classroom.tournament import player_process
@@ -22,12 +23,6 @@ MOST_BYTES = 3e9
 MOST_TRIES = 5  # at loading, each of which skips a statement that ended the one before
 
 Contestant = Program | bytes  # a student's entry, or one of our own agents, pickled
-
-
-class Reply(NamedTuple):
-    move: Move
-    trouble: str  # if there is no move
-    seconds: float
 
 
 class Player:
@@ -101,7 +96,7 @@ class Player:
 
         compiling = COMPILING_SECONDS if is_trial else 0
         limit = Limit(1.5 * allowance + 0.1, grace=GRACE_SECONDS, compiling=compiling)
-        move, trouble, seconds = self._ask(("move", position, seed), limit, read)
+        move, trouble, seconds, _ = self._ask(("move", position, seed), limit, read)
         # Its own clock is the finer one, and ours is the one that it cannot stop.
         return Reply(move, trouble, max(child.waited, seconds))
 

@@ -7,24 +7,24 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import psutil
 
-from ttt.arena import seeds
+from ttt import seeds
 from ttt.arena.pickling import dumps
-from ttt.arena.referee import Fixture, Forfeited, Outcome, forfeit
-from ttt.core.state import Agent, Move, State
+from ttt.arena.referee import Fixture, Outcome, Reply, forfeit
+from ttt.arena.workers import run_remotely
+from ttt.core.state import Agent, State
 from ttt.games.survey import Survey
+from ttt.imports import optional_import
 from ttt.supervisor import ProcessDied, Supervisor
 from ttt_classroom.tournament.player_process import prepare
-from ttt_classroom.tournament.players import Contestant, Player, Reply
+from ttt_classroom.tournament.players import Contestant, Player
 
 # For the entries that are loaded but idle. It is half of what is free, if that is less.
 MOST_BYTES = 4e9
 MEASURING_SECONDS = 5.0  # between looks at an entry's memory, each of which takes milliseconds
-LOOKAHEAD = 200  # jobs, in search of one whose entries are both idle
 TRIAL_MOVES = 5
 
 Job = TypeVar("Job")
@@ -54,7 +54,7 @@ class PlayerPool:
         self._sizes: dict[str, int] = {}
         self._measured_at: dict[Player, float] = {}
         self._busy: set[str] = set()
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
 
     def each(
         self,
@@ -63,29 +63,18 @@ class PlayerPool:
         work: Callable[[Job, list[Player]], Result],
     ) -> Iterator[Result]:
         """Do each job with the players that it names, of which no two jobs may share one."""
-        waiting = dict(enumerate(jobs))
 
-        def next_job() -> Job | None:
-            with self._changed:
-                while waiting:
-                    for index, job in islice(waiting.items(), LOOKAHEAD):
-                        if self._busy.isdisjoint(names_of(job)):
-                            self._busy.update(names_of(job))
-                            return waiting.pop(index)
-                    self._changed.wait()
-                return None
+        def with_players(job: Job) -> list[Result]:
+            with self._checkout(names_of(job)) as players:
+                return [work(job, players)]
 
-        def keep_busy() -> Iterator[Result]:
-            while (job := next_job()) is not None:
-                with self._checkout(names_of(job)) as players:
-                    yield work(job, players)
-
-        return self._supervisor.merged(keep_busy() for _ in range(self.workers))
+        return self._supervisor.share_out(jobs, [with_players] * self.workers, names_of)
 
     @contextmanager
     def _checkout(self, names: Sequence[str]) -> Iterator[list[Player]]:
         try:
-            with self._changed:
+            with self._lock:
+                self._busy.update(names)
                 for name in names:
                     if name not in self._players:
                         self._players[name] = Player(self._supervisor, self._contestant(name))
@@ -96,10 +85,9 @@ class PlayerPool:
                 if time.monotonic() > self._measured_at.get(player, -1e9) + MEASURING_SECONDS:
                     self._measured_at[player], self._sizes[name] = time.monotonic(), player.memory()
         finally:
-            with self._changed:
+            with self._lock:
                 self._busy.difference_update(names)
                 self._unload_idle_players()
-                self._changed.notify_all()
 
     def _unload_idle_players(self) -> None:
         for name in [name for name in self._players if name not in self._busy]:
@@ -129,10 +117,8 @@ class PlayerPool:
                     self._warm_up(player, fixture.allowance)
             except ProcessDied as death:
                 return forfeit(seat, (), str(death))
-        first, second = (
-            _as_agent(player, seat, fixture, number) for seat, player in enumerate(players)
-        )
-        return fixture.referee((first, second), number)
+        seated = [_as_agent(player, seat, fixture, number) for seat, player in enumerate(players)]
+        return fixture.play(seated, number)
 
     def _warm_up(self, player: Player, allowance: float) -> None:
         player.load()
@@ -156,16 +142,36 @@ def open_pool(
 def _as_agent(player: Player, seat: int, fixture: Fixture, number: int) -> Agent:
     unsent_seeds = [seeds.derive(fixture.seed, number, seat)]
 
-    def agent(state: State) -> Move:
+    def reply_to(state: State) -> Reply:
         seed = unsent_seeds.pop() if unsent_seeds else None
         try:
-            move, trouble, taken = player.move(state, seed, fixture.allowance, is_trial=False)
+            return player.move(state, seed, fixture.allowance, is_trial=False)
         except ProcessDied as death:
-            raise Forfeited(seat, str(death)) from None
-        if taken > fixture.allowance:
-            raise Forfeited(seat, fixture.too_slow(taken))
-        if trouble:
-            raise Forfeited(seat, trouble)
-        return move
+            return Reply(None, str(death), 0)
 
-    return agent
+    return fixture.forfeit_on_error(seat, reply_to)
+
+
+Block = Sequence[Fixture]  # matches among a few entries, so that each is loaded only once for them
+
+
+def play_on_cluster(
+    address: str, blocks: Sequence[Block], contestant: Callable[[str], Contestant], confines: bool
+) -> Iterator[Finished]:
+    """Each task carries its entries' files, so a Dask cluster's machines need not see them."""
+    distributed = optional_import("distributed")
+    if distributed is None:
+        raise ValueError('--scheduler needs Dask: pip install "dask[distributed]"')
+
+    def task(block: Block) -> Callable[[], list[Finished]]:
+        contestants = {name: contestant(name) for each in block for name in each.names}
+        return partial(_play_block, block, contestants, confines)
+
+    with distributed.Client(address, timeout=10) as client:
+        for finished in run_remotely(client, map(task, blocks)):
+            yield from finished
+
+
+def _play_block(block: Block, contestants: dict[str, Contestant], confines: bool) -> list[Finished]:
+    with open_pool(contestants.__getitem__, block[0].start, 1, confines) as pool:
+        return list(pool.play(block))

@@ -8,8 +8,8 @@ from pathlib import Path
 from ttt.arena.results import Match
 from ttt.core.state import State
 from ttt.files import FilePath
-from ttt.formats.scores import with_interval
-from ttt.games.othello import Othello
+from ttt.formats.moves import with_interval
+from ttt.games.othello.game import Othello
 from ttt.progress import notice, progress
 from ttt_classroom.tournament.contest import Roster, Terms, load_entries
 from ttt_classroom.tournament.entries import read_entry

@@ -1,35 +1,20 @@
 """The page that shows a class its tournament. It is one file, and needs no network."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from html import escape
-from importlib.resources import files
 from typing import NamedTuple
 
-from ttt.arena.ratings import elo_ratings
+import jinja2
+
 from ttt.arena.referee import Fixture
-from ttt.arena.results import Standing, Tournament
+from ttt.arena.results import Tournament, elo_ratings
 from ttt.core.state import O, State, X, opponent
-from ttt.games.registry import declaration_of
-from ttt.games.replaying import replay
-from ttt.games.survey import drawn_marks
-from ttt.games.wording import side_name, status
+from ttt.games.reading import replay
+from ttt.games.survey import drawn_marks, pieces_of, side_name, status
+from ttt.views.reports import macros
 from ttt_classroom.tournament.forfeits import counted
 from ttt_classroom.tournament.journal import Played
-
-MOST_IN_CROSS_TABLE = 40
-PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Standings</title><style>{style}</style>
-<h1>Standings</h1><p>{terms}</p>{left_out}
-<table class="standings"><thead><tr><th>rank<th>name<th>score<th colspan="2">95% interval<th>rating
-<th>won<th>drawn<th>lost<th>forfeited</thead>{rows}</table>
-<p>A draw counts half. Where two intervals overlap much, the order of those two may be luck.
-Ratings average 1500, and a lead of 200 points means a score of about 76%.</p>
-{cross_table}<h2>Each agent</h2>{agents}
-<script type="module">{script}</script></html>
-"""
 
 
 class _Sample(NamedTuple):
@@ -50,79 +35,35 @@ def standings_page(
     left_out: Mapping[str, str],
     notes: Mapping[str, list[str]],
 ) -> str:
-    example, rows = matches[0][0], result._standings()
-    ratings = elo_ratings(result.scores, example.games)
-    samples: dict[str, list[_Sample]] = {row.name: [] for row in rows}
+    example = matches[0][0]
+    samples: dict[str, list[_Sample]] = {name: [] for name in result.scores}
     for fixture, played in matches:
         for number, moves in enumerate(played.move_lists):
             for name in fixture.names if moves else ():
                 samples[name].append(_Sample(fixture, played, number))
 
-    web = files(__package__) / "web"
-    return PAGE.format(
-        style=(web / "standings.css").read_text(encoding="utf-8"),
-        script=(web / "standings.js").read_text(encoding="utf-8"),
-        terms=escape(
-            f"{type(example.start).__name__}, {example.games} games for each pair, from paired "
-            f"openings of {example.opening} random plies, at {example.seconds:g} s a move."
-        ),
-        left_out=_section("h2", "Left out", (f"{n}: {why}" for n, why in sorted(left_out.items()))),
-        rows="".join(_row(place, row, ratings[row.name]) for place, row in enumerate(rows)),
-        cross_table=_cross_table(result) if len(rows) <= MOST_IN_CROSS_TABLE else "",
-        agents="".join(
-            _agent(place, row, result, notes.get(row.name, []), samples[row.name])
-            for place, row in enumerate(rows)
-        ),
+    games: dict[str, list[dict[str, object]]] = {name: [] for name in samples}
+    for name in samples:
+        for title, sample in _highlights(name, samples[name], result.scores):
+            with suppress(ValueError):  # a game of one's own may name two moves alike
+                games[name].append(_game(title, sample))
+
+    def forfeits(name: str) -> list[str]:
+        own = (result.matches[name, other] for other in result.scores if other != name)
+        return [f"{count} × {why}" for why, count in counted(own, name).most_common()]
+
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(str(__package__), "web"), autoescape=True
     )
-
-
-def _section(tag: str, heading: str, lines: Iterable[str]) -> str:
-    items = "".join(f"<li>{escape(line)}" for line in lines)
-    return f"<{tag}>{heading}</{tag}><ul>{items}</ul>" if items else ""
-
-
-def _row(place: int, row: Standing, rating: float) -> str:
-    bar = f'<i style="left: {row.low:.1%}; right: {1 - row.high:.1%}"></i>'
-    bar += f'<b style="left: {row.score:.1%}"></b>'
-    return (
-        f'<tr><td>{row.rank}<th><a href="#agent-{place}">{escape(row.name)}</a>'
-        f"<td>{row.score:.1%}<td>{100 * row.low:.1f} to {100 * row.high:.1f}"
-        f'<td><div class="interval">{bar}</div><td>{rating:.0f}'
-        f"<td>{row.wins}<td>{row.draws}<td>{row.losses}<td>{row.forfeits or ''}"
-    )
-
-
-def _cross_table(result: Tournament) -> str:
-    names = list(result.scores)
-    html = "<tr><th>" + "".join(f"<td>{number}" for number in range(1, len(names) + 1))
-    for number, name in enumerate(names, start=1):
-        html += f"<tr><th>{number}. {escape(name)}"
-        for other in names:
-            score = None if other == name else result.matches[name, other].score
-            html += (
-                "<td>" if score is None else f'<td style="--score: {score:.2f}">{100 * score:.0f}'
-            )
-    heading = "<h2>Each row's score against each column, in %</h2>"
-    return f'{heading}<div class="wide"><table class="cross">{html}</table></div>'
-
-
-def _agent(
-    place: int, row: Standing, result: Tournament, notes: list[str], samples: list[_Sample]
-) -> str:
-    name = row.name
-    forfeits = counted(
-        (result.matches[name, other] for other in result.scores if other != name), name
-    )
-
-    games = ""
-    for title, sample in _highlights(name, samples, result.scores):
-        with suppress(ValueError):  # a game of one's own may name two moves alike
-            games += _game(title, sample)
-    return (
-        f'<section id="agent-{place}"><h3>{row.rank}. {escape(name)}</h3>'
-        + _section("h4", "What went wrong before the matches", notes)
-        + _section("h4", "Forfeits", (f"{count} × {why}" for why, count in forfeits.most_common()))
-        + f'<div class="games">{games}</div></section>'
+    return pages.get_template("standings.html").render(
+        game_name=type(example.start).__name__,
+        terms=example,
+        left_out=[f"{name}: {why}" for name, why in sorted(left_out.items())],
+        tables=macros().tournament(result, elo_ratings(result.scores, example.games)),
+        rows=result._standings,
+        notes=notes,
+        forfeits=forfeits,
+        games=games,
     )
 
 
@@ -140,7 +81,7 @@ def _highlights(
     return [*chosen, *(("Another game", sample) for sample in rest)][:3]
 
 
-def _game(title: str, sample: _Sample) -> str:
+def _game(title: str, sample: _Sample) -> dict[str, object]:
     fixture, number = sample.fixture, sample.number
     states = replay(fixture.start, sample.played.move_lists[number]).states
     side = fixture.first_agents_side(number)
@@ -151,11 +92,8 @@ def _game(title: str, sample: _Sample) -> str:
     if reason:
         frames[-1][0] = f"{fixture.names[points == 1]} forfeited: it {reason}"
     has_board = drawn_marks(fixture.start) is not None
-    pieces = declaration_of(fixture.start).look.pieces if has_board else "text"
-    return (
-        f'<figure class="{pieces}" data-frames="{escape(json.dumps(frames))}">'
-        f"<figcaption><b>{title}.</b> {escape(sides)}.</figcaption></figure>"
-    )
+    pieces = pieces_of(fixture.start) if has_board else "text"
+    return {"title": title, "sides": sides, "pieces": pieces, "frames": json.dumps(frames)}
 
 
 def _board_text(state: State) -> str:

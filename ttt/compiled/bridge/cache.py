@@ -17,9 +17,9 @@ import numba
 from numba.core import caching, serialize
 
 from ttt import files
+from ttt.agents import backend
 from ttt.core import minimax
 from ttt.games import bitboards
-from ttt.games.registry import BUILT_IN
 
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -27,10 +27,10 @@ CHECKSUM_BYTES = hashlib.sha256().digest_size
 @cache
 def source_digest() -> str:
     """A hash of every file that can be compiled into a kernel. Numba looks only at the kernel's."""
-    paths = {Path(bitboards.__file__), Path(minimax.__file__)}
+    modules = {each.__module__ for each in [*bitboards.BITBOARDS, *bitboards.RULES]}
+    modules |= {bitboards.__name__, minimax.__name__, backend.__name__}
+    paths = {Path(str(sys.modules[name].__file__)) for name in modules}
     paths.update(Path(__file__).parents[1].rglob("*.py"))
-    for game in BUILT_IN:
-        paths.update(Path(str(sys.modules[game.__module__].__file__)).parent.glob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
 
 

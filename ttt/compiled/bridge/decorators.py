@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any, ParamSpec, TypeVar
 
 from llvmlite import binding
@@ -12,7 +13,7 @@ from numba.extending import overload
 
 from ttt import clock
 from ttt.compiled.bridge.cache import keep_on_disk
-from ttt.progress import Notice
+from ttt.progress import notice
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -101,9 +102,9 @@ def link(external: Any) -> Any:
     return compiled  # which functools.cache keeps alive
 
 
-_COMPILING = Notice(
-    "Compiling, to make this fast. It takes a few seconds, and only the first time."
-)
+COMPILING = "Compiling, to make this fast. It takes a few seconds, and only the first time."
+_notices = ExitStack()
+_is_announced: list[bool] = []
 
 
 class _StopTheClock(event.Listener):
@@ -115,13 +116,17 @@ class _StopTheClock(event.Listener):
     def on_end(self, _: Any) -> None:
         clock.resume()
         if clock.is_running():
-            _COMPILING.remove()
+            _notices.close()
 
 
 class _AnnounceCompiling(event.Listener):
     def on_start(self, _: Any) -> None:
-        for watcher in clock.compile_watchers or [_COMPILING.show]:
+        for watcher in clock.compile_watchers:
             watcher()
+        if not (clock.compile_watchers or _is_announced):
+            _is_announced.append(True)
+            _notices.callback(_is_announced.clear)
+            _notices.enter_context(notice(COMPILING))
 
     def on_end(self, _: Any) -> None:
         pass

@@ -16,11 +16,11 @@ from ttt.compiled.bridge.decorators import INLINED, inline
 from ttt.compiled.bridge.wide import Wide
 from ttt.compiled.evaluators import Evaluator
 from ttt.games import bitboards
-from ttt.games.bitboard_state import BitboardState
+from ttt.games.base import BitboardGame
 from ttt.games.bitboards import Bitboard, SquareSet, SquareTable
 
 
-def packed(state: BitboardState[Bitboard]) -> Bitboard:
+def packed(state: BitboardGame) -> Bitboard:
     """A state's bitboard, with its integers in the form that compiled code takes."""
     bitboard: Any = state.bitboard
     if state.grid.is_wide:

@@ -1,19 +1,87 @@
-"""Othello's rules, on bitboards. `rules.py` says the same things plainly."""
+"""Othello's rules, on bitboards. `rules.py` says the same things plainly.
+
+Rows are 8 bits apart on every size of board. So a shift by 1 goes across, by 8 goes down, and by 7
+or 9 goes down a diagonal. In a mask, each pair of hexadecimal digits is a row, the last row first.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ttt.games.bitboards import NO_SQUARE, SquareSet, count, highest, lowest, rule
-from ttt.games.othello.features import FEATURES, count_features, stable_discs
-from ttt.games.othello.masks import (
-    INNER,
-    INNER_COLUMNS,
-    INNER_ROWS,
-    QUARTERS,
-    neighbours,
-    outer_lines,
-    rays,
-)
+from ttt.games.bitboards import NO_SQUARE, SquareSet, bitboard, count, highest, lowest, rule, table
+
+# These stop a shift from wrapping round an edge.
+INNER_COLUMNS = 0x7E7E7E7E7E7E7E7E  # 7E is 01111110
+INNER_ROWS = 0x00FFFFFFFFFFFF00
+INNER = INNER_COLUMNS & INNER_ROWS
+NOT_LAST_COLUMN = 0x7F7F7F7F7F7F7F7F
+NOT_LAST_ROW = 0x00FFFFFFFFFFFFFF
+
+QUARTERS = 0x0F0F0F0F, 0xF0F0F0F0, 0x0F0F0F0F << 32, ~0x0F0F0F0FFFFFFFFF  # of the 8×8 board
+
+
+@table
+def rays(square: int) -> tuple[SquareSet, ...]:
+    """The squares in each direction: four rays towards higher bits, then four towards lower."""
+    row, col = divmod(square, 8)
+    found = []
+    for down, right in (0, 1), (1, -1), (1, 0), (1, 1), (0, -1), (-1, 1), (-1, 0), (-1, -1):
+        ray = [(row + steps * down, col + steps * right) for steps in range(1, 8)]
+        found.append(sum(1 << (8 * r + c) for r, c in ray if 0 <= r < 8 and 0 <= c < 8))
+    return tuple(found)
+
+
+@rule
+def neighbours(squares: SquareSet) -> SquareSet:
+    """The squares that touch any of these, at a side or a corner."""
+    beside = ((squares & NOT_LAST_COLUMN) << 1) | ((squares >> 1) & NOT_LAST_COLUMN)
+    row = squares | beside
+    return beside | (row << 8) | ((row >> 8) & NOT_LAST_ROW)
+
+
+@rule
+def outer_lines(area: SquareSet) -> tuple[SquareSet, SquareSet]:
+    """The board's first and last columns, and its first and last rows."""
+    columns = area & ~(INNER_COLUMNS & (area >> 1))
+    rows = area & ~(INNER_ROWS & (area >> 8))
+    return columns, rows
+
+
+FEATURES = ("discs", "mobility", "corners", "x_squares", "c_squares", "edges", "frontier", "stable")
+
+
+@rule
+def count_features(
+    discs: SquareSet, moves: SquareSet, empty: SquareSet, area: SquareSet
+) -> tuple[int, ...]:
+    """One side's `FEATURES`, in that order."""
+    columns, rows = outer_lines(area)
+    corners, rim = columns & rows, columns | rows
+    beside_empty_corner = discs & neighbours(corners & empty)
+    return (
+        count(discs),
+        count(moves),
+        count(discs & corners),
+        count(beside_empty_corner & ~rim),
+        count(beside_empty_corner & rim),
+        count(discs & rim & ~corners),
+        count(discs & neighbours(empty)),
+        count(stable_discs(discs, area)),
+    )
+
+
+@rule
+def stable_discs(discs: SquareSet, area: SquareSet) -> SquareSet:
+    """Discs that can never turn, as along every line they touch the wall or another such disc."""
+    columns, rows = outer_lines(area)
+    stable, known = discs & columns & rows, 0  # start from the corners, and spread
+    while stable != known:
+        known = stable
+        safe_across = columns | known << 1 | known >> 1
+        safe_down = rows | known << 8 | known >> 8
+        safe_diagonally = columns | rows | ((known << 7 | known >> 7) & (known << 9 | known >> 9))
+        stable = discs & safe_across & safe_down & safe_diagonally
+    return stable
+
 
 # `evaluate` takes a row of the features' weights for each number of empty squares, from 0 to 64.
 # After those rows there may be a weight for each square, which start here.
@@ -76,6 +144,7 @@ def weigh_squares(discs: SquareSet, weights: Sequence[float]) -> float:
     return total
 
 
+@bitboard
 class OthelloBitboard(NamedTuple):
     """`Bitboard` says what each method means."""
 
@@ -131,9 +200,6 @@ class OthelloBitboard(NamedTuple):
 
     def key(self) -> tuple[int, int]:
         return self.own, self.theirs
-
-    def candidates(self) -> SquareSet:
-        return self.legal
 
     def likely_best(self) -> SquareSet:
         # "Parity": whoever starts a region with an odd number of empty squares also ends it.

@@ -8,12 +8,12 @@ from ttt.core.state import PASS, Move, O, X, opponent
 from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square
 
-Board = list[list[int]]
+Rows = list[list[int]]
 
 DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]  # down, right
 
 
-def trapped_discs(board: Board, player: int, square: Square) -> list[Square]:
+def trapped_discs(board: Rows, player: int, square: Square) -> list[Square]:
     """The discs that a new one turns: each straight run of the opponent's that ends at our own."""
     size = len(board)
     trapped = []
@@ -28,7 +28,7 @@ def trapped_discs(board: Board, player: int, square: Square) -> list[Square]:
     return trapped
 
 
-def legal_squares(board: Board, player: int) -> list[Square]:
+def legal_squares(board: Rows, player: int) -> list[Square]:
     """A disc goes on an empty square, and must trap at least one of the opponent's."""
     squares = []
     for row in range(len(board)):
@@ -38,7 +38,7 @@ def legal_squares(board: Board, player: int) -> list[Square]:
     return squares
 
 
-def legal_moves(board: Board, player: int) -> list[Move]:
+def legal_moves(board: Rows, player: int) -> list[Move]:
     """A player who has no square must pass. When neither has one, the game is over."""
     squares = legal_squares(board, player)
     if squares:
@@ -46,7 +46,7 @@ def legal_moves(board: Board, player: int) -> list[Move]:
     return [PASS] if legal_squares(board, opponent(player)) else []
 
 
-def board_after(board: Board, player: int, move: Move) -> Board:
+def board_after(board: Rows, player: int, move: Move) -> Rows:
     after = [row.copy() for row in board]
     if move != PASS:
         for row, col in [move, *trapped_discs(board, player, move)]:
@@ -54,7 +54,7 @@ def board_after(board: Board, player: int, move: Move) -> Board:
     return after
 
 
-def final_margin(board: Board, player: int) -> int:
+def final_margin(board: Rows, player: int) -> int:
     """The player with more discs wins, and is given the empty squares too."""
     count = {value: sum(row.count(value) for row in board) for value in (EMPTY, X, O)}
     lead = count[player] - count[opponent(player)]

@@ -1,1 +1,0 @@
-"""Dense networks as agents and as heuristics. Playing needs NumPy alone."""

@@ -1,1 +1,0 @@
-"""Going over a game, to find who was winning and where each side went wrong."""
