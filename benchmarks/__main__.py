@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 TABLES = {
     "speed": speed.beside_peers,
     "endgames": speed.endgames,
+    "plain": speed.without_numba,
     "scaling": speed.scaling,
     "waiting": waiting.waiting,
     "compiling": waiting.compiling,

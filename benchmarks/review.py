@@ -1,6 +1,7 @@
 """How often a review is wrong where it has only estimates, going by the solver."""
 
 import random
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 import ttt
 from benchmarks.engine import in_two_halves
 from tests.own_games import ConnectFour, Pig
+from ttt.agents.backend import engine_backend
+from ttt.agents.budgets import Budget
 from ttt.arena.review import Reviewer
 
 
@@ -15,9 +18,12 @@ def careless(agent):
     return lambda state: (ttt.Random() if random.random() < 0.15 else agent)(state)
 
 
-def by_the_solver(state):
+def by_the_solver(solver, state):
     """Give the result for X with perfect play."""
-    return np.sign(ttt.solve(state)[0]) * (1 if state.player == ttt.X else -1)
+    if state.over:
+        return state.utility(ttt.X)
+    [margin] = solver.solve(state, Budget()).values.values()
+    return np.sign(margin) * (1 if state.player == ttt.X else -1)
 
 
 def pig_values(goal):
@@ -50,7 +56,11 @@ GAMES = {
 def counts(games, seed, name):
     """Review whole games with the solver withheld, and judge the part that it can reach."""
     start, skipped, agent = GAMES[name]
-    truth = pig_values(start.goal) if isinstance(start, Pig) else by_the_solver
+    truth = (
+        pig_values(start.goal)
+        if isinstance(start, Pig)
+        else partial(by_the_solver, engine_backend(start))
+    )
     totals = np.zeros(6, int)
     for game in ttt.simulate(start, games, careless(agent), careless(agent), seed):
         with mock.patch.object(Reviewer, "_solve_from_the_end", lambda *_: len(game.moves)):  # noqa: B023

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ttt
 from benchmarks import peers
-from benchmarks.timing import medians
+from benchmarks.timing import in_fresh_process, medians
 from ttt.agents.backend import backend
 from ttt.agents.budgets import Budget
 from ttt.games.tictactoe import lines
@@ -129,3 +129,21 @@ def scaling():
             peaks.append(tracemalloc.get_traced_memory()[1])
             tracemalloc.stop()
         yield name, f"{large / small:.1f}×", f"{peaks[1] / peaks[0]:.1f}×"
+
+
+BLOCK_NUMBA = "import sys; sys.modules['numba'] = None; "
+PLAIN_JOBS = {
+    "10,000 random games, 3×3": "ttt.simulate(ttt.TicTacToe(), 10_000)",
+    "`MCTS(1000)`, Othello": "ttt.MCTS(1000)(ttt.Othello())",
+    "`AlphaBeta(6)`, Othello": "ttt.AlphaBeta(6)(ttt.Othello())",
+    "`Engine` to depth 4, Othello": "ttt.Engine(None, depth=4)(ttt.Othello())",
+    "`solve`, 4×4 with k=4": "ttt.solve(ttt.TicTacToe(4))",
+}
+
+
+def without_numba():
+    yield "seconds", "compiled", "plain", "ratio"
+    for name, call in PLAIN_JOBS.items():
+        timed = f"import ttt, benchmarks.timing as t; print(*t.medians(lambda: {call}))"
+        fast, slow = (in_fresh_process(f"{first}{timed}") for first in ("", BLOCK_NUMBA))
+        yield name, f"{fast:.2g}", f"{slow:.2g}", f"{slow / fast:,.0f}×"

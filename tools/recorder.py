@@ -14,7 +14,7 @@ def record_outputs(formatter):
     from IPython.display import display
 
     from ttt.arena.audits import Audit
-    from ttt.arena.mistakes import Review
+    from ttt.arena.review import Review
     from ttt.games.records import Game
     from ttt.playing import scenes
     from ttt.playing.session import GameSession

@@ -7,8 +7,7 @@ import numpy as np
 from ttt.core.state import X, opponent
 from ttt.formats.boards import EMPTY, read_board
 from ttt.games.base import BitboardGame, require_mover
-from ttt.games.bitboards import SquareSet, bitboard, count, highest, rule
-from ttt.games.grid import grid
+from ttt.games.bitboards import SquareSet, bitboard, count, grid, highest, rule
 
 GRID = grid(6, 7, stride=8, moves=tuple("abcdefg"))  # no line can cross a row's spare bit
 TOP_ROW = 0b1111111

@@ -11,8 +11,8 @@ from typing import Protocol, TypeGuard
 
 from ttt.core.state import CHANCE, DRAW, Agent, Move, State
 from ttt.games.base import BitboardGame
+from ttt.games.declaration import require_game
 from ttt.games.moves import legal_move
-from ttt.games.validation import require_game
 
 LONGEST_NAME = 150
 TIE = 1e-12  # scores this close differ only by rounding

@@ -14,8 +14,8 @@ from ttt.core.minimax import Horizon, is_certain
 from ttt.core.state import CHANCE, Heuristic, Move, State
 from ttt.core.validation import choices, not_for_dice
 from ttt.games.base import expertise_of, is_built_in
+from ttt.games.declaration import explaining_unhashable
 from ttt.games.heuristics import FeatureHeuristic
-from ttt.games.validation import explaining_unhashable
 
 TO_THE_END = 1000  # a depth that no game reaches
 

@@ -11,8 +11,7 @@ import numpy as np
 
 from ttt import files
 from ttt.agents.base import Scorer, best_moves, require_turn, used
-from ttt.agents.keras_models import copy_layers
-from ttt.agents.layers import frozen, outputs_of, require_chain
+from ttt.agents.layers import copy_layers, frozen, outputs_of, require_chain
 from ttt.arguments import number
 from ttt.core.expectimax import after_the_dice
 from ttt.core.intervals import interval
@@ -20,11 +19,10 @@ from ttt.core.network import Floats, Layer
 from ttt.core.state import CHANCE, Move, State, opponent
 from ttt.formats.networks import MEGABYTES, SavedNetwork, read_network, write_network
 from ttt.games.base import BUILT_IN, BitboardGame, is_built_in
-from ttt.games.declaration import declaration_of
+from ttt.games.declaration import declaration_of, require_state
 from ttt.games.encodings import DECLARED, Encoding, encodings_of
 from ttt.games.survey import Survey, board_of, drawn_marks
 from ttt.games.tictactoe import TicTacToe
-from ttt.games.validation import require_state
 
 RULES = "win-or-draw", "expected"
 

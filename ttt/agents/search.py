@@ -32,12 +32,11 @@ from ttt.core.state import Agent, Heuristic, Move, State
 from ttt.core.validation import choices
 from ttt.formats.moves import SearchValue
 from ttt.games.base import expertise_of, is_built_in
-from ttt.games.declaration import declaration_of
+from ttt.games.declaration import declaration_of, require_game
 from ttt.games.heuristics import default_heuristic
 from ttt.games.othello.game import Othello
 from ttt.games.survey import has_dice
 from ttt.games.tictactoe import TicTacToe, lines
-from ttt.games.validation import require_game
 
 
 @dataclass(frozen=True, repr=False)

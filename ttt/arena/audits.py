@@ -10,8 +10,8 @@ from ttt.agents.base import accepted_move, best_moves, has_scores, require_agent
 from ttt.core.state import Agent, Move, O, State, X
 from ttt.core.validation import choices
 from ttt.games.base import is_built_in
+from ttt.games.declaration import explaining_unhashable, require_game
 from ttt.games.records import Game
-from ttt.games.validation import explaining_unhashable, require_game
 from ttt.progress import progress
 
 MOST_POSITIONS = 200_000

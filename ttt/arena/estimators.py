@@ -8,7 +8,7 @@ import random
 import statistics
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from ttt.core.game_loop import random_game
 from ttt.core.minimax import is_certain
 from ttt.core.state import Move, State, X
 from ttt.core.validation import choices
+from ttt.games.base import BitboardGame
 from ttt.games.heuristics import zero
 
 ENGINE_ERROR = 4.0  # in discs, of a search to depth 1. It falls as the square root of the depth
@@ -64,6 +65,8 @@ def by_engine(state: State, work: float) -> Evaluation:
     budget = Budget(max_nodes=work / WORK_OF_A_GUESS)
     values, _, depth = engine_backend(state).engine(state, TO_THE_END, budget, every_move=False)
     [(move, margin)] = values.items()
+    if depth == cast(BitboardGame, state).empty_count:
+        return proven(state, {move: float(np.sign(margin))})
     error = ENGINE_ERROR / math.sqrt(depth) if depth else math.inf
     low, value, high = (expected_result(margin + off, state) for off in (-error, 0, error))
     return Evaluation(move, Estimate(side_of(state) * value, (high - low) / 2))

@@ -17,8 +17,8 @@ from ttt.arena.referee import Fixture, Outcome, ask
 from ttt.arena.results import Match, Tournament
 from ttt.arguments import require_memory, time_limit, whole
 from ttt.core.state import Agent, O, State, X
+from ttt.games.declaration import require_game
 from ttt.games.records import Games
-from ttt.games.validation import require_game
 from ttt.imports import late_import, optional_import
 from ttt.progress import progress
 

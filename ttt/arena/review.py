@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -22,20 +22,123 @@ from ttt.arena.estimators import (
     proven,
     side_of,
 )
-from ttt.arena.mistakes import Mistake, Review
 from ttt.core.expectimax import after_the_dice
 from ttt.core.intervals import Z
 from ttt.core.state import CHANCE, Agent, Move, State, X
+from ttt.formats.moves import listed
 from ttt.games.base import expertise_of, is_built_in
+from ttt.games.moves import move_name
 from ttt.games.records import Game, Games
-from ttt.games.survey import has_dice
+from ttt.games.survey import has_dice, side_name
 from ttt.progress import progress
 
+RESULT_NAMES = {1: "a win", 0: "a draw", -1: "a loss"}
+BARS = "▁▂▃▄▅▆▇"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    ply: int  # its index in `game.moves`
+    played: Move
+    best: Move
+    loss: float  # how much of the expected result it gave away: 2 turns a win into a loss
+    exact: bool
+    line: tuple[Move, ...]  # how the game could go on from the move played, to punish it
+    before: float  # the result that its mover could expect, before it
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    game: Game
+    values: list[float]  # for each of `game.states`, the expected result for X, from -1 to 1
+    exact: list[bool]  # for each of those, is it exact?
+    mistakes: list[Mistake]  # worst first
+    unclear: list[int]  # the plies that it could not judge, as its estimates were too noisy
+    estimator: str  # what made the estimates
+
+    @property
+    def basis(self) -> str:
+        """Which parts are exact, and which are estimates."""
+        if all(self.exact):
+            return "This review is exact: every position was solved."
+        estimates = f"estimates, by {self.estimator}"
+        last_estimate = max(ply for ply, exact in enumerate(self.exact) if not exact)
+        if last_estimate >= len(self.game.moves) - 1:
+            return f"The solver could not reach these positions, so the values are {estimates}."
+        return f"From move {last_estimate + 2} on, it is exact. Before that they are {estimates}."
+
+    @property
+    def summary(self) -> str:
+        count = len(self.mistakes)
+        if count == 0:
+            found = "Nobody made a mistake." if all(self.exact) else "No clear mistake was found."
+        else:
+            found = "There was one mistake." if count == 1 else f"There were {count} mistakes."
+        if self.unclear:
+            numbers = listed([str(ply + 1) for ply in self.unclear], most=8)
+            which = f"moves {numbers}" if self.unclear[1:] else f"move {numbers}"
+            found += f" The estimates are too rough to tell about {which}."
+        return f"{found} {self._turning_point()}".strip()
+
+    def _turning_point(self) -> str:
+        """A game may also slip away by steps too small to see, or be lost from its start."""
+        winner, ply = self.game.winner, len(self.values) - 1
+        if not winner:
+            return ""
+        while ply and self.exact[ply - 1] and self.values[ply - 1] == self.values[-1]:
+            ply -= 1
+        name = side_name(self.game.start, winner)
+        if ply == 0:
+            return f"{name} could force a win from the start."
+        if self.exact[ply - 1] or ply == len(self.game.moves):
+            return ""  # one of the mistakes shows it
+        return f"By move {ply}, or sooner, {name} could force a win."
+
+    def describe(self, mistake: Mistake) -> str:
+        state = self.game.states[mistake.ply]
+        side = side_name(state, state.player)
+        played, best = move_name(state, mistake.played), move_name(state, mistake.best)
+        before, after = mistake.before, mistake.before - mistake.loss
+        if mistake.exact and before in RESULT_NAMES and after in RESULT_NAMES:
+            cost = f"turned {RESULT_NAMES[int(before)]} into {RESULT_NAMES[int(after)]}"
+        else:
+            cost = f"took {side}'s expected result from {before:+.2f} to {after:+.2f}"
+            cost += "" if mistake.exact else " (an estimate)"
+        return f"Move {mistake.ply + 1}: {side} played {played}, which {cost}. {best} was better."
+
+    def line_of(self, mistake: Mistake) -> Game:
+        """The mistake and what follows it, from the position in which it was made."""
+        return Game(self.game.states[mistake.ply], (mistake.played, *mistake.line))
+
+    def describe_line(self, mistake: Mistake) -> str:
+        if not mistake.line:
+            return ""
+        line = self.line_of(mistake)
+        moves, end = Game(line.states[1], mistake.line), line.states[-1]
+        answer = f"The answer to {move_name(line.start, mistake.played)} is {moves}"
+        if not end.over:
+            is_lost = mistake.exact and mistake.before - mistake.loss == -1
+            return f"{answer}, on the way to a sure win." if is_lost else f"{answer}."
+        result = f"{side_name(end, end.winner)} wins" if end.winner else "it is a draw"
+        return f"{answer}, and {result}."
+
+    def __str__(self) -> str:
+        graph = "".join(BARS[round((value + 1) / 2 * (len(BARS) - 1))] for value in self.values)
+        high = side_name(self.game.start, 1)
+        lines = [f"Who was winning (high is good for {high}): {graph}", self.basis, self.summary]
+        for mistake in self.mistakes:
+            lines.append(f"- {self.describe(mistake)} {self.describe_line(mistake)}".rstrip())
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+
 # The work that each backend does in about a second. A wide bitboard is slower.
-PLAIN_WORK, WIDE_WORK, COMPILED_WORK = 60_000, 1_000_000, 10_000_000
+PLAIN_WORK, WIDE_WORK, COMPILED_WORK = 25_000, 1_000_000, 10_000_000
 SOLVING, ESTIMATING, ONE_ESTIMATE = 3.0, 6.0, 0.3  # the most such seconds for each job
 
 SMALLEST_MISTAKE = 0.2  # of an estimated one. An estimator can be that far out with no noise at all
+LARGEST_UNSEEN = 0.5  # if noise could hide a loss of this size, we say that we cannot tell
 HINDSIGHT = 0.75  # the share of an estimated value that comes from how the game went on
 EXACT_LINE, ESTIMATED_LINE = 10, 3  # the most plies to show
 
@@ -85,6 +188,8 @@ class Reviewer:
             self._speed = WIDE_WORK if start.grid.is_wide else COMPILED_WORK
         self._solved: dict[State, Evaluation] = {}
         self._guessed: dict[tuple[State, float], Evaluation] = {}
+        self._mistakes: list[Mistake] = []
+        self._unclear: list[int] = []
 
     def review(self, agent: Any, tick: Callable[[], object]) -> Review:
         states = self._game.states
@@ -93,25 +198,20 @@ class Reviewer:
 
         # From the end again. `later` is the estimate for the position after this ply's move.
         estimates: list[Estimate] = []
-        mistakes, unclear = [], []
         for ply, state in reversed(list(enumerate(states))):
             estimate = self._estimate(state, self._evaluate)
             if estimates and _is_a_choice(state):
-                mistake, is_clear = self._judge(ply, later=estimates[0])
-                mistakes += [mistake] if mistake else []
-                unclear += [] if is_clear else [ply]
-                estimate = _with_hindsight(
-                    state, estimate, estimates[0], mistake.loss if mistake else 0
-                )
+                loss = self._judge(ply, later=estimates[0])
+                estimate = _with_hindsight(state, estimate, estimates[0], loss)
             estimates.insert(0, estimate)
             if ply < len(unsolved):
                 tick()
 
-        mistakes.sort(key=lambda mistake: (-round(mistake.loss, 9), mistake.ply))
+        mistakes = sorted(self._mistakes, key=lambda each: (-round(each.loss, 9), each.ply))
         budget = Budget(max_nodes=SOLVING * self._speed)
         mistakes = [replace(mistake, line=self._line(mistake, budget)) for mistake in mistakes]
         values, exact = [each.value + 0.0 for each in estimates], [each.exact for each in estimates]
-        return Review(self._game, values, exact, mistakes, sorted(unclear), name)
+        return Review(self._game, values, exact, mistakes, sorted(self._unclear), name)
 
     def _solve_from_the_end(self, tick: Callable[[], object]) -> int:
         """Solve the game's states until the budget is spent, and say how many are left."""
@@ -178,12 +278,14 @@ class Reviewer:
         error = math.hypot(*(chance * each.error for chance, each in parts))
         return Estimate(round(value, 12), error, all(each.exact for _, each in parts))
 
-    def _judge(self, ply: int, later: Estimate) -> tuple[Mistake | None, bool]:
-        """Give the mistake that was made at this ply, if any; and whether we can be sure."""
+    def _judge(self, ply: int, later: Estimate) -> float:
+        """Note it if this ply was a mistake, or if we cannot tell. Give what it surely lost."""
         state, move = self._game.states[ply], self._game.moves[ply]
         evaluation, side = self._evaluate(state, 1.0), side_of(state)
         if move == evaluation.best:
-            return None, True
+            if Z * math.sqrt(2) * evaluation.estimate.error >= LARGEST_UNSEEN:
+                self._unclear.append(ply)
+            return 0
 
         # An estimate of -0.2 and then an exact -1 is no sign of a mistake, as the game may have
         # been lost already. So we compare an estimate with an estimate, made in the same way.
@@ -199,9 +301,17 @@ class Reviewer:
         is_exact = best.exact and played.exact
         # With dice, a sure win is rare, so any result that is clearly less is a mistake.
         smallest = 1e-9 if is_exact or (best.exact and self._has_dice) else SMALLEST_MISTAKE
-        if loss - noise < smallest:
-            return None, loss + noise < smallest
-        return Mistake(ply, move, evaluation.best, loss, is_exact, (), side * best.value), True
+        is_beyond_noise = loss - noise >= smallest
+        # Without dice, a move is no mistake if the game was lost already, or is won all the same.
+        may_matter = (
+            self._has_dice or side * best.value > -smallest and side * played.value < smallest
+        )
+        if is_beyond_noise and may_matter:
+            before = side * best.value
+            self._mistakes.append(Mistake(ply, move, evaluation.best, loss, is_exact, (), before))
+        elif loss >= smallest or loss + noise >= LARGEST_UNSEEN:
+            self._unclear.append(ply)
+        return loss if is_beyond_noise else 0
 
     def _line(self, mistake: Mistake, budget: Budget) -> tuple[Move, ...]:
         """Find the best play for both sides after it, as far as the next roll."""
@@ -217,7 +327,7 @@ class Reviewer:
 
 
 def _with_hindsight(state: State, own: Estimate, later: Estimate, loss: float) -> Estimate:
-    """Bring an estimate into line with what followed, so that the graph falls only at a mistake.
+    """Bring an estimate into line with what followed, so that the graph falls only at a loss.
 
     Without this it would leap where the solver takes over. And the mover could always have played
     as they did, so their position is worth at least as much as the next one.

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from ttt.compiled.bridge.decorators import inline, kernel, recursive, without_dispatch
 from ttt.compiled.bridge.instructions import poll_clock
-from ttt.compiled.evaluators import Evaluator
 from ttt.compiled.sampling import movers_result
 from ttt.core.minimax import GUESS_LIMIT, PLY_LIMIT
 from ttt.games.bitboards import NO_SQUARE, Bitboard, SquareSet, bit, lowest
+from ttt.games.heuristics import Evaluator
 
 # A list of moves is kept in order of rank. Each entry is a rank and a move in one number.
 

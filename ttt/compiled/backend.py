@@ -19,14 +19,13 @@ from ttt.compiled.alphabeta import square_in
 from ttt.compiled.bridge.cache import cache_folder
 from ttt.compiled.bridge.instructions import word_count
 from ttt.compiled.bridge.packing import packed
-from ttt.compiled.evaluators import Evaluator, WeightedFeatures
 from ttt.compiled.network import dense_network
 from ttt.compiled.passes import Deepener
 from ttt.core.network import Floats
 from ttt.core.state import Agent, Heuristic, Move
 from ttt.games.bitboards import Bitboard
 from ttt.games.encodings import Inputs
-from ttt.games.heuristics import FeatureHeuristic, zero
+from ttt.games.heuristics import Evaluator, FeatureHeuristic, zero
 from ttt.games.records import Games
 from ttt.progress import progress
 
@@ -46,8 +45,7 @@ def for_heuristic(
     state: BuiltIn, heuristic: FeatureHeuristic | NetworkValue | None
 ) -> PlainBackend:
     if not isinstance(heuristic, NetworkValue):
-        weights = (heuristic or zero).feature_weights(state)
-        return CompiledBackend(heuristic, WeightedFeatures(weights))
+        return CompiledBackend(heuristic, (heuristic or zero).evaluator(state))
     heuristic.require_game(state)
     if heuristic not in _networks.copies:
         _networks.copies[heuristic] = dense_network(heuristic.network, state.grid)

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from ttt.compiled.alphabeta import insert, square_in
 from ttt.compiled.bridge.decorators import inline, kernel, recursive, spliced
 from ttt.compiled.bridge.instructions import poll_clock
-from ttt.compiled.evaluators import Evaluator
 from ttt.compiled.table import Entry, Rows, key_of, look_up, remember
 from ttt.games.bitboards import NO_SQUARE, Bitboard, SquareSet, bit, count, lowest
+from ttt.games.heuristics import Evaluator
 
 POINT = 1 << 20
 INFINITY = 100 * POINT  # no margin reaches this

@@ -16,8 +16,7 @@ from ttt.compiled.bridge.decorators import FLOATS, INT, INTS, compile_once, inli
 from ttt.compiled.bridge.instructions import word, word_count
 from ttt.compiled.bridge.vectors import LANES, add_multiple, lanes_above, load, store
 from ttt.core.network import Floats, Layer
-from ttt.games.bitboards import Bitboard, count, lowest
-from ttt.games.grid import Grid
+from ttt.games.bitboards import Bitboard, Grid, count, lowest
 
 ACTIVATIONS = ("linear", "relu", "tanh", "sigmoid", "softmax")
 LINEAR, RELU, TANH, SIGMOID, SOFTMAX = range(len(ACTIVATIONS))

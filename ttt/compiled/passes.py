@@ -16,12 +16,12 @@ from ttt.compiled import engine
 from ttt.compiled.bridge.decorators import without_dispatch
 from ttt.compiled.bridge.packing import packed
 from ttt.compiled.engine import BEST_SQUARE, BEST_VALUE, INFINITY, NO_CUTS, NODES, POINT, STOPPED
-from ttt.compiled.evaluators import Evaluator
 from ttt.compiled.network import DenseNetwork
 from ttt.compiled.table import new_table
 from ttt.core.state import PASS, Move
 from ttt.games.base import BitboardGame
 from ttt.games.bitboards import NO_SQUARE, Bitboard
+from ttt.games.heuristics import Evaluator
 
 # A search that would stop this many squares short of the end takes about as long as one that goes
 # all the way, since the last moves need no evaluator.

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ttt.compiled.bridge.decorators import inline, kernel
 from ttt.compiled.bridge.instructions import nth_square, poll_clock
-from ttt.compiled.evaluators import Evaluator
 from ttt.games.bitboards import NO_SQUARE, Bitboard, SquareSet, bit, count, lowest
+from ttt.games.heuristics import Evaluator
 
 
 @inline

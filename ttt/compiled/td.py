@@ -9,9 +9,9 @@ from ttt.agents.backend import SelfPlay
 from ttt.compiled.bridge.decorators import inline, kernel
 from ttt.compiled.bridge.instructions import poll_clock, word, word_count
 from ttt.compiled.engine import INFINITY, solve_small
-from ttt.compiled.evaluators import Evaluator
 from ttt.compiled.sampling import new_rng, random_below, random_square
 from ttt.games.bitboards import NO_SQUARE, Bitboard, bit, count, lowest
+from ttt.games.heuristics import Evaluator
 
 POSITION_VALUE, MOVE_VALUE = range(2)  # the columns of `turns`, as in `core.td.Turn`
 

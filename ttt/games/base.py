@@ -17,8 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from ttt.core.state import DRAW, PASS, Heuristic, Move, O, State, X, opponent
 from ttt.formats.boards import BLOCKED, MARKS, write_board
 from ttt.formats.moves import Square, listed, read_move, square_name
-from ttt.games.bitboards import NO_SQUARE, SquareSet
-from ttt.games.grid import Grid
+from ttt.games.bitboards import NO_SQUARE, Grid, SquareSet
 
 if TYPE_CHECKING:
     from ttt.games.encodings import Encoding

@@ -1,14 +1,21 @@
-"""What a game of your own may tell the library about itself."""
+"""A game of your own: what it may tell the library about itself, and what it must get right."""
 
-from collections.abc import Callable, Sequence
+import copy
+import dataclasses
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, TypeVar
+from weakref import WeakSet
 
 from numpy.typing import ArrayLike
 
-from ttt.core.state import Move, State
+from ttt.core.game_loop import random_game
+from ttt.core.state import CHANCE, DRAW, Move, O, State, X
 from ttt.formats.moves import Square
-from ttt.games.base import Symmetry
+from ttt.games.base import Symmetry, is_built_in
 
 Game = TypeVar("Game", bound=State)
 
@@ -51,3 +58,83 @@ _NOTHING_DECLARED: Declaration[State] = Declaration()
 def declaration_of(state: State) -> Declaration[State]:
     declared = getattr(state, "declaration", None)  # a game may use that name for something else
     return declared if isinstance(declared, Declaration) else _NOTHING_DECLARED
+
+
+def require_state(state: object) -> None:
+    if isinstance(state, type):
+        raise TypeError(f"expected a state, not a class: write {state.__name__}() with brackets")
+    if not isinstance(state, State):
+        name = type(state).__name__
+        hint = f"; write class {name}(ttt.State)" if hasattr(state, "moves") else ""
+        raise TypeError(f"expected a state such as ttt.TicTacToe(), not {state!r}{hint}")
+    if state.player not in (X, O, CHANCE) or state.winner not in (None, DRAW, X, O):
+        raise TypeError(
+            f"{type(state).__name__} gives player {state.player!r} and winner {state.winner!r}; "
+            "they must be X, O or CHANCE, and None, X, O or DRAW. Is an @property missing?"
+        )
+
+
+_tried: WeakSet[type] = WeakSet()
+TRIAL_PLIES = 100
+
+
+def require_game(state: State) -> None:
+    """Do as `require_state`. The first time that it meets a class, also try a random game of it.
+
+    That is left out for a game that `_is_watched` by a check, which would blame it on a student.
+    """
+    if is_built_in(state):
+        return
+    require_state(state)
+    if type(state) in _tried or state.over or getattr(state, "_is_watched", False):
+        return
+    try:
+        fault = _fault_in_a_trial(copy.deepcopy(state))
+    except Exception:  # that error will say more when it comes up in earnest
+        return
+    if fault:
+        raise TypeError(f"{type(state).__name__}.{fault}")
+    _tried.add(type(state))
+
+
+def _fault_in_a_trial(state: State) -> str:
+    if not callable(state.moves):
+        return "moves must be a method, so take its @property away"
+    names = [name for name in getattr(state, "__dict__", ()) if not name.startswith("_")]
+    if dataclasses.is_dataclass(state):
+        names = [field.name for field in dataclasses.fields(state) if field.compare]
+
+    def appearance(state: State) -> str:
+        members = [getattr(state, name, None) for name in ("player", "winner", "board", *names)]
+        return repr([members, sorted(map(repr, state.moves()))])
+
+    before = appearance(state)
+    for _, after in islice(random_game(state, random.Random(0)), TRIAL_PLIES):
+        if appearance(state) != before:
+            return (
+                "play changes the state that it is given. It must leave that as it is, and "
+                "return a new one: copy any list before changing it"
+            )
+        if not isinstance(after, State):
+            return f"play must return the next state, but it returned {after!r}"
+        state, before = after, appearance(after)
+    if state.over != (state.winner is not None):
+        return "over must agree with `winner`, so leave it out, and let `winner` end the game"
+    if state.over and state.utility(X) != State.utility(state, X):
+        return "utility must agree with `winner`, so leave it out, and let `winner` say who has won"
+    return ""
+
+
+@contextmanager
+def explaining_unhashable() -> Iterator[None]:
+    """Surrounds code that keeps states or moves in a dict."""
+    try:
+        yield
+    except TypeError as error:
+        if "unhashable" in str(error):
+            error.add_note(
+                "States and moves are used as keys of a dict. So a game needs "
+                "@dataclass(frozen=True), and tuples in place of lists and arrays, in its fields "
+                "and in its moves."
+            )
+        raise

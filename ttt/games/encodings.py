@@ -11,9 +11,8 @@ from ttt.core.network import Layer
 from ttt.core.state import O, State, X
 from ttt.formats.boards import BLOCKED, EMPTY
 from ttt.games.base import BitboardGame, expertise_of
-from ttt.games.declaration import declaration_of
+from ttt.games.declaration import declaration_of, require_state
 from ttt.games.survey import board_of, drawn_marks
-from ttt.games.validation import require_state
 
 Inputs = NDArray[np.number]  # a row for each state
 

@@ -7,15 +7,15 @@ function's place. Tests hold the two to the same number.
 
 from collections.abc import Callable, Sequence
 from functools import partial, update_wrapper
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ttt.core.state import Heuristic, State, opponent
 from ttt.games.base import BitboardGame, expertise_of
-from ttt.games.declaration import declaration_of
-from ttt.games.validation import require_state
+from ttt.games.bitboards import Bitboard
+from ttt.games.declaration import declaration_of, require_state
 
 # Given a board's size, the weights that `Bitboard.evaluate` takes.
 WeightsBySize = Callable[[int], Sequence[float]]
@@ -31,7 +31,7 @@ class FeatureHeuristic:
         update_wrapper(self, function)  # so that help() and inspect.getsource show the function
         self.__name__, self._function = name, function
         self.games: dict[type, WeightsBySize] = {}
-        self._weights: dict[tuple[type, int], NDArray[np.float64]] = {}
+        self._evaluators: dict[tuple[type, int], WeightedFeatures] = {}
 
     def __call__(self, state: State, player: int) -> float:
         self.require_game(state)
@@ -44,13 +44,13 @@ class FeatureHeuristic:
             games = " and ".join(sorted(game.__name__ for game in self.games))
             raise ValueError(f"the heuristic {self} is for {games}, not {type(state).__name__}")
 
-    def feature_weights(self, state: BitboardGame) -> NDArray[np.float64]:
+    def evaluator(self, state: BitboardGame) -> "WeightedFeatures":
         key = type(state), state.size
-        if key not in self._weights:
+        if key not in self._evaluators:
             self.require_game(state)
             game = next(game for game in self.games if isinstance(state, game))
-            self._weights[key] = np.array(self.games[game](state.size), float)
-        return self._weights[key]
+            self._evaluators[key] = WeightedFeatures(np.array(self.games[game](state.size), float))
+        return self._evaluators[key]
 
     def __repr__(self) -> str:
         return self.__name__
@@ -90,3 +90,28 @@ def mobility(state: BitboardGame, player: int) -> float:
 def default_heuristic(state: State) -> Heuristic:
     """Give the heuristic that a search uses where it is given none."""
     return declaration_of(state).heuristic or next(iter(expertise_of(state).heuristics()), zero)
+
+
+# A compiled search takes a heuristic in this form.
+
+
+class Evaluator(Protocol):
+    """A NamedTuple with these members. `WeightedFeatures` is one, and `DenseNetwork` the other."""
+
+    @property
+    def clock_mask(self) -> int:
+        """A search reads the clock when `nodes & clock_mask` is 0: about every millisecond."""
+
+    def value_of(self, position: Bitboard, for_mover: bool) -> float: ...
+
+
+class WeightedFeatures(NamedTuple):
+    """Weights on a game's own features. None at all is the heuristic `zero`."""
+
+    weights: NDArray[np.float64]
+    clock_mask: int = 1023
+
+    def value_of(self, position: Bitboard, for_mover: bool) -> float:
+        if len(self.weights) == 0:
+            return 0.0
+        return position.evaluate(self.weights, for_mover)  # type: ignore[arg-type]

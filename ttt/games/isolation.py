@@ -11,9 +11,8 @@ from ttt.core.state import Heuristic, X, opponent
 from ttt.formats.boards import EMPTY, WrittenBoard, read_board
 from ttt.formats.moves import Square
 from ttt.games.base import SQUARE_SYMMETRIES, BitboardGame, require_mover
-from ttt.games.bitboards import NO_SQUARE, SquareSet, bitboard, count, lowest, rule, table
+from ttt.games.bitboards import NO_SQUARE, SquareSet, bitboard, count, grid, lowest, rule, table
 from ttt.games.encodings import BITBOARD_PLANES, DIGITS, Encoding
-from ttt.games.grid import grid
 from ttt.games.heuristics import WeightsBySize, built_in, mobility
 
 # A knight's eight jumps as (down, right), by the direction of the jump's long leg.

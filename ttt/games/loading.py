@@ -10,7 +10,7 @@ from types import ModuleType
 
 from ttt import files
 from ttt.core.state import State
-from ttt.games.validation import require_state
+from ttt.games.declaration import require_state
 
 MEGABYTES = 5
 _SOURCE = "__game_source__"  # the attribute in which a loaded module keeps its `GameSource`

@@ -12,10 +12,10 @@ from ttt.core.state import PASS, Move, State
 from ttt.formats.move_lists import Record
 from ttt.formats.records import WE_READ, records_in_file, records_in_text
 from ttt.games.base import BitboardGame, is_built_in
+from ttt.games.declaration import require_game
 from ttt.games.moves import legal_move, listed_moves, move_names
 from ttt.games.othello.game import Othello
 from ttt.games.records import UNFINISHED, Game, Games
-from ttt.games.validation import require_game
 
 MEGABYTES = 100  # the whole WTHOR database is about 10 MB as .wtb, and 60 MB as PGN
 

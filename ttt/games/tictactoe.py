@@ -20,9 +20,8 @@ from ttt.core.state import Heuristic, Move, O, X, opponent
 from ttt.formats.boards import BLOCKED, EMPTY, WrittenBoard, read_board
 from ttt.formats.moves import Square
 from ttt.games.base import SQUARE_SYMMETRIES, BitboardGame, require_mover
-from ttt.games.bitboards import Bitboard, SquareSet, bit, bitboard, count, lowest, rule
+from ttt.games.bitboards import Bitboard, Grid, SquareSet, bit, bitboard, count, grid, lowest, rule
 from ttt.games.encodings import BITBOARD_PLANES, Encoding, Inputs, as_one_hot, bitboard_planes
-from ttt.games.grid import Grid, grid
 from ttt.games.heuristics import built_in
 
 

@@ -18,6 +18,6 @@ def play(state: State | None = None, x: Agent | None = None, o: Agent | None = N
     a click does.
     """
     if state is None and x is None and o is None:
-        return late_import("ttt.playing.menu").MenuBoard()
+        return late_import("ttt.playing.board").MenuBoard()
     session = GameSession(TicTacToe() if state is None else state, x, o)
     return late_import("ttt.playing.board").Board(session)

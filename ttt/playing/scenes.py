@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from ttt.arena.mistakes import Review
+from ttt.arena.review import Review
 from ttt.core.state import CHANCE, PASS, Move, O, State, X
 from ttt.formats.moves import Square, column_name, is_pair
 from ttt.games.base import expertise_of
@@ -92,7 +92,7 @@ def frames(game: Game) -> list[Data]:
     return list(map(frame, game.states, game.moves, game.states[1:]))
 
 
-def choices(session: GameSession) -> Data:
+def options(session: GameSession) -> Data:
     """What a person may do now: where a click on each cell would put a mark; and the buttons."""
     state = session.state
     if session.waiting or state.over:

@@ -13,10 +13,10 @@ from ttt.arena.referee import ask
 from ttt.core.game_loop import roll
 from ttt.core.state import CHANCE, PASS, Agent, Move, O, State, X, opponent
 from ttt.games.base import expertise_of
+from ttt.games.declaration import require_game
 from ttt.games.moves import drops_down_columns, move_name, typed_move
 from ttt.games.records import Game
 from ttt.games.survey import side_name, status
-from ttt.games.validation import require_game
 from ttt.playing.opponents import plain_name
 
 # The agents whose `search` makes the same choice as a call.

@@ -14,10 +14,10 @@ from ttt.core.state import Move, O, State, X
 from ttt.formats.boards import BLOCKED
 from ttt.formats.moves import Square, column_name, is_pair
 from ttt.games.base import expertise_of
+from ttt.games.declaration import require_state
 from ttt.games.moves import move_name
 from ttt.games.records import Game
 from ttt.games.survey import drawn_marks, pieces_of, status, turn_or_result
-from ttt.games.validation import require_state
 from ttt.views import style
 from ttt.views.heat import Heat, heat_map
 

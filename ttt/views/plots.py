@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ttt.arena.mistakes import Review
+from ttt.arena.review import Review
 from ttt.core.state import O, X
 from ttt.games.survey import side_name
 from ttt.views import style

@@ -13,8 +13,8 @@ from numbers import Integral, Real
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from ttt.arena.audits import Audit
-from ttt.arena.mistakes import Mistake, Review
 from ttt.arena.results import Match, Tournament
+from ttt.arena.review import Mistake, Review
 from ttt.core.intervals import interval
 from ttt.core.state import DRAW, Move, O, State, X
 from ttt.formats.moves import with_interval

@@ -13,7 +13,7 @@ import numpy as np
 from ttt import seeds
 from ttt.agents.base import search_disabled
 from ttt.core.state import State
-from ttt_classroom.checker.describing import Board
+from ttt_classroom.checker.describing import PlainBoard
 from ttt_classroom.checker.diagnosis import NotWrittenYet, WrongAnswer
 from ttt_classroom.checker.exercises import Exercise
 from ttt_classroom.checker.sources import has_no_return, is_students_file
@@ -119,7 +119,7 @@ class Attempt:
 
 def own_copy(value: object) -> object:
     """The check needs its cases afterwards, whatever the student's function does to them."""
-    if isinstance(value, Board):
+    if isinstance(value, PlainBoard):
         return tuple(value)
     if isinstance(value, list):
         return copy.deepcopy(list(value))  # a plain list, even if ours is marked for drawing

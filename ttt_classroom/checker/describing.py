@@ -17,7 +17,7 @@ from ttt.views.pictures import Picture, picture
 MOST_CHARACTERS = 1500  # in the description of one value
 
 
-class Board(tuple[tuple[int, ...], ...]):
+class PlainBoard(tuple[tuple[int, ...], ...]):
     """Marks a tuple of rows as a board to draw. The student's function gets a plain tuple."""
 
 
@@ -71,7 +71,7 @@ def _dict(value: Mapping[object, object]) -> str:
 
 
 @as_text.register
-def _board(value: Board) -> str:
+def _board(value: PlainBoard) -> str:
     return "\n".join(" ".join(map(str, row)) for row in value)
 
 
@@ -107,7 +107,7 @@ class _Marks(State):
 
     player, winner = 1, 0
 
-    def __init__(self, rows: Board) -> None:
+    def __init__(self, rows: PlainBoard) -> None:
         self.board = np.array(rows)
 
     def moves(self) -> list[object]:
@@ -118,5 +118,5 @@ class _Marks(State):
 
 
 @drawing_of.register
-def _board_picture(value: Board) -> Picture:
+def _board_picture(value: PlainBoard) -> Picture:
     return picture(_Marks(value), title="X is 1, and O is 2")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
 
-from ttt.arena.pickling import dumps
+from ttt.arena.workers import dumps
 from ttt.supervisor import Child, Limit, Parent, ProcessDied, Supervisor
 from ttt_classroom.checker import sources
 from ttt_classroom.checker.attempt import StudentFunction

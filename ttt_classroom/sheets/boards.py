@@ -10,7 +10,7 @@ from ttt.formats.moves import Square
 from ttt.games.tictactoe import TicTacToe
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.comparison import compare
-from ttt_classroom.checker.describing import Board
+from ttt_classroom.checker.describing import PlainBoard
 from ttt_classroom.checker.exercises import check_of
 from ttt_classroom.sheets.positions import (
     board_of,
@@ -68,19 +68,19 @@ def _boards(rng: Random) -> list[Arguments]:
     return _smallest_first(boards)
 
 
-def _marked(size: int, squares: set[Square] | list[Square], player: int) -> Board:
+def _marked(size: int, squares: set[Square] | list[Square], player: int) -> PlainBoard:
     cells = np.zeros((size, size), int)
     for square in squares:
         cells[square] = player
-    return Board(tuple(row) for row in cells.tolist())
+    return PlainBoard(tuple(row) for row in cells.tolist())
 
 
-def _smallest_first(boards: list[Board]) -> list[Arguments]:
+def _smallest_first(boards: list[PlainBoard]) -> list[Arguments]:
     boards.sort(key=lambda board: (len(board), np.count_nonzero(board)))
     return [(board,) for board in dict.fromkeys(boards)]
 
 
-def _winner(board: Board, bug: str = "") -> int | None:
+def _winner(board: PlainBoard, bug: str = "") -> int | None:
     is_full = all(EMPTY not in row for row in board)
     if bug == "full" and is_full:
         return DRAW
@@ -156,7 +156,7 @@ def _early_boards(rng: Random) -> list[Arguments]:
     return _smallest_first(boards)
 
 
-def _count_shapes(board: Board, bug: str = "") -> int:
+def _count_shapes(board: PlainBoard, bug: str = "") -> int:
     views = symmetries(board)
     if bug == "turns":
         views = views[:4]

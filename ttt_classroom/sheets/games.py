@@ -11,7 +11,7 @@ from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.comparison import only_fitting
-from ttt_classroom.checker.describing import Board, describe, drawing_of
+from ttt_classroom.checker.describing import PlainBoard, describe, drawing_of
 from ttt_classroom.checker.diagnosis import Draw, WrongAnswer
 from ttt_classroom.checker.exercises import check_of
 from ttt_classroom.checker.matching import matches
@@ -195,7 +195,7 @@ def _facts(rules: Rules, history: tuple[Move, ...], bug: str) -> Facts:
 def _where(call: str, rules: Rules, history: History) -> tuple[str, Draw | None]:
     where = f"{call}, after the moves {list(history)}" if history else f"{call}, at the start"
     position = rules.position(history)
-    if isinstance(position, Board):
+    if isinstance(position, PlainBoard):
         where += ".\nIn the picture, column a is your column 0, and the bottom row is your row 0."
         return f"{where}\n{describe(position)}", partial(drawing_of, position)
     return f"{where}\n({position})", None

@@ -12,7 +12,7 @@ from ttt.formats.moves import Square
 from ttt.games.othello.game import Othello
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.comparison import compare
-from ttt_classroom.checker.describing import Board
+from ttt_classroom.checker.describing import PlainBoard
 from ttt_classroom.checker.exercises import check_of
 from ttt_classroom.sheets.positions import board_of, one_move_on, random_positions
 from ttt_classroom.sheets.squares import WRAPS, empty_squares
@@ -53,11 +53,11 @@ def _squares_to_try(rng: Random) -> list[Arguments]:
         row, col = 7 * (down < 0), 7 * (right < 0)
         for steps in range(1, 8):
             cells[row + steps * down, col + steps * right] = O if steps < 7 else X
-        cases.append((Board(map(tuple, cells.tolist())), X, (row, col)))
+        cases.append((PlainBoard(map(tuple, cells.tolist())), X, (row, col)))
     return cases
 
 
-def _flips(board: Board, player: int, move: Square, bug: str = "") -> set[Square]:
+def _flips(board: PlainBoard, player: int, move: Square, bug: str = "") -> set[Square]:
     flipped = set()
     for step in DIRECTIONS:
         if bug != "straight" or 0 in step:
@@ -65,7 +65,9 @@ def _flips(board: Board, player: int, move: Square, bug: str = "") -> set[Square
     return flipped
 
 
-def _flips_along(board: Board, player: int, move: Square, step: Step, bug: str) -> list[Square]:
+def _flips_along(
+    board: PlainBoard, player: int, move: Square, step: Step, bug: str
+) -> list[Square]:
     size = len(board)
     indices = range(-size, size) if bug == "wraps" else range(size)
     row, col = move[0] + step[0], move[1] + step[1]
@@ -161,11 +163,11 @@ def _boards_with_edges(rng: Random) -> list[Arguments]:
         rows = [
             rng.choices([player, opponent(player), EMPTY], weights, k=size) for _ in range(size)
         ]
-        cases.append((Board(map(tuple, rows)), player))
+        cases.append((PlainBoard(map(tuple, rows)), player))
     return cases
 
 
-def _anchored(board: Board, player: int, bug: str = "") -> int:
+def _anchored(board: PlainBoard, player: int, bug: str = "") -> int:
     last = len(board) - 1
     found = []
     for row, col in product((0, last), repeat=2):

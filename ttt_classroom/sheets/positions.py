@@ -11,7 +11,7 @@ from ttt.core.game_loop import random_game
 from ttt.core.state import Move, State
 from ttt.formats.moves import listed
 from ttt.games.base import BitboardGame
-from ttt_classroom.checker.describing import Board
+from ttt_classroom.checker.describing import PlainBoard
 
 BoardGame = TypeVar("BoardGame", bound=BitboardGame)
 
@@ -42,8 +42,8 @@ def random_positions(
     return sorted(found, key=lambda state: state.empty_count)
 
 
-def board_of(state: BoardGame) -> Board:
-    return Board(tuple(row) for row in state.board.tolist())
+def board_of(state: BoardGame) -> PlainBoard:
+    return PlainBoard(tuple(row) for row in state.board.tolist())
 
 
 def numpy_rng(rng: Random) -> np.random.Generator:

@@ -10,7 +10,7 @@ import numpy as np
 from ttt.core.state import CHANCE, DRAW, Move, O, X, opponent
 from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square
-from ttt_classroom.checker.describing import Board
+from ttt_classroom.checker.describing import PlainBoard
 from ttt_classroom.sheets.squares import runs_of_four
 
 History = Sequence[Move]  # the moves so far
@@ -31,7 +31,7 @@ class Rules(ABC):
     def facts(self, history: History, bug: str = "") -> Facts: ...
 
     @abstractmethod
-    def position(self, history: History) -> Board | str:
+    def position(self, history: History) -> PlainBoard | str:
         """How the game stands, to show to the student."""
 
 
@@ -83,13 +83,13 @@ class ConnectFourRules(Rules):
             return Facts(player, winner, free_columns if bug == "plays on" else [])
         return Facts(player, None if free_columns or bug == "no draw" else DRAW, free_columns)
 
-    def position(self, history: History) -> Board:
+    def position(self, history: History) -> PlainBoard:
         cells = np.zeros((self.rows, self.columns), int)
         heights = [0] * self.columns
         for ply, col in enumerate(history):
             heights[col] += 1
             cells[self.rows - heights[col], col] = _mover_at(ply)
-        return Board(map(tuple, cells.tolist()))
+        return PlainBoard(map(tuple, cells.tolist()))
 
 
 @cache

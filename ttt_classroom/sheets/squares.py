@@ -12,7 +12,7 @@ from ttt.games.isolation import Isolation
 from ttt.games.othello.game import Othello
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.comparison import compare
-from ttt_classroom.checker.describing import Board
+from ttt_classroom.checker.describing import PlainBoard
 from ttt_classroom.checker.exercises import check_of
 from ttt_classroom.sheets.positions import random_positions
 
@@ -66,10 +66,10 @@ def _boards_with_threats(rng: Random) -> list[Arguments]:
         for player in [X, O] * 8:
             marks = rng.choices([EMPTY, player, opponent(player)], [3, 4, 1], k=rows * columns)
             cases.append((np.reshape(marks, (rows, columns)), player))
-    return [(Board(map(tuple, cells.tolist())), player) for cells, player in cases]
+    return [(PlainBoard(map(tuple, cells.tolist())), player) for cells, player in cases]
 
 
-def _threats(board: Board, player: int, bug: str = "") -> int:
+def _threats(board: PlainBoard, player: int, bug: str = "") -> int:
     gaps = []
     for run in runs_of_four(len(board), len(board[0]), bug):
         others = [(row, col) for row, col in run if board[row][col] != player]

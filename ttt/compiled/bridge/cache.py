@@ -19,7 +19,7 @@ from numba.core import caching, serialize
 from ttt import files
 from ttt.agents import backend
 from ttt.core import minimax
-from ttt.games import bitboards
+from ttt.games import bitboards, heuristics
 
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -28,7 +28,7 @@ CHECKSUM_BYTES = hashlib.sha256().digest_size
 def source_digest() -> str:
     """A hash of every file that can be compiled into a kernel. Numba looks only at the kernel's."""
     modules = {each.__module__ for each in [*bitboards.BITBOARDS, *bitboards.RULES]}
-    modules |= {bitboards.__name__, minimax.__name__, backend.__name__}
+    modules |= {bitboards.__name__, heuristics.__name__, minimax.__name__, backend.__name__}
     paths = {Path(str(sys.modules[name].__file__)) for name in modules}
     paths.update(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()

@@ -13,11 +13,11 @@ from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from ttt.compiled.bridge import instructions  # noqa: F401 (it teaches Numba `count` and the rest)
 from ttt.compiled.bridge.decorators import INLINED, inline
-from ttt.compiled.bridge.wide import Wide
-from ttt.compiled.evaluators import Evaluator
+from ttt.compiled.bridge.instructions import Wide
 from ttt.games import bitboards
 from ttt.games.base import BitboardGame
 from ttt.games.bitboards import Bitboard, SquareSet, SquareTable
+from ttt.games.heuristics import Evaluator
 
 
 def packed(state: BitboardGame) -> Bitboard:

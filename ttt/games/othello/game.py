@@ -13,9 +13,8 @@ from ttt.arguments import whole
 from ttt.core.state import Heuristic, O, X, opponent
 from ttt.formats.boards import BLOCKED, WrittenBoard, read_board
 from ttt.games.base import SQUARE_SYMMETRIES, BitboardGame, require_mover
-from ttt.games.bitboards import SquareSet, count
+from ttt.games.bitboards import SquareSet, count, grid
 from ttt.games.encodings import BITBOARD_PLANES, Encoding, Inputs, bitboard_planes
-from ttt.games.grid import grid
 from ttt.games.heuristics import WeightsBySize, built_in, mobility
 from ttt.games.othello import strips
 from ttt.games.othello.bitboard import FEATURES, OthelloBitboard, count_features, legal_squares
