@@ -25,6 +25,7 @@ from ttt.agents.budgets import (
     MeteredTable,
     MoveValues,
     OutOfBudget,
+    SolverTable,
     checked,
     final_score,
     searching_to_the_end,
@@ -38,7 +39,6 @@ from ttt.core.game_loop import play_game
 from ttt.core.mcts import TreeNode
 from ttt.core.minimax import minimax
 from ttt.core.network import Floats
-from ttt.core.solver import Bounds
 from ttt.core.state import DRAW, PASS, Agent, Heuristic, Move, O, State, X
 from ttt.core.validation import choices
 from ttt.games.base import BitboardGame, expertise_of, is_built_in
@@ -82,7 +82,7 @@ class PlainBackend:
 
     def __init__(self, heuristic: Heuristic | None = None) -> None:
         self.heuristic = heuristic
-        self._solved: dict[State, Bounds] = {}
+        self._solved = SolverTable()
         self._expected = MeteredTable()
 
     def search(
@@ -229,7 +229,7 @@ class PlainBackend:
         return []
 
 
-_SOLVED_ON_3_BY_3: dict[State, Bounds] = {}  # there are few enough to keep them all
+_SOLVED_ON_3_BY_3 = SolverTable()  # there are few enough to keep them all
 
 
 def _is_tiny(state: State) -> bool:

@@ -11,6 +11,7 @@ from ttt import clock
 from ttt.agents.network import NetworkValue
 from ttt.core.deepening import iterative_deepening
 from ttt.core.minimax import Horizon, is_certain
+from ttt.core.solver import Bounds
 from ttt.core.state import CHANCE, Heuristic, Move, State
 from ttt.core.validation import choices, not_for_dice
 from ttt.games.base import expertise_of, is_built_in
@@ -135,6 +136,16 @@ class MeteredTable(dict[Any, float]):
     def get(self, key: Any, default: Any = None) -> Any:
         self.budget.spend()
         return super().get(key, default)
+
+
+class SolverTable(dict[State, Bounds]):
+    """This table for the solver starts a built-in game's position at the bound that it knows."""
+
+    def get(self, state: State, unknown: Any = None) -> Any:
+        known = super().get(state)
+        if known is None and is_built_in(state):  # it must leave room to find a move
+            return Bounds(unknown.lower, max(state.bitboard.upper_bound(), unknown.lower + 1))
+        return known or unknown
 
 
 def final_score(end: State, player: int) -> int:

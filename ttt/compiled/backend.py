@@ -23,7 +23,6 @@ from ttt.compiled.network import dense_network
 from ttt.compiled.passes import Deepener
 from ttt.core.network import Floats
 from ttt.core.state import Agent, Heuristic, Move
-from ttt.games.bitboards import Bitboard
 from ttt.games.encodings import Inputs
 from ttt.games.heuristics import Evaluator, FeatureHeuristic, zero
 from ttt.games.records import Games
@@ -150,5 +149,4 @@ class CompiledBackend(PlainBackend):
 
 def _longest_game(start: BuiltIn) -> int:
     """Count the most plies that are left. There is at most one pass for each move."""
-    has_passes = type(start.bitboard).over is not Bitboard.over
-    return start.empty_count * (2 if has_passes else 1)
+    return start.empty_count * (2 if start.HAS_PASSES else 1)

@@ -83,6 +83,7 @@ class BitboardGame(State, Expertise):
     OPTIONS: ClassVar[Sequence[str]] = ()  # the other arguments that the menu offers
     WHY_NOT_HERE: ClassVar[str] = "is not allowed"  # said of a free square that is no legal move
     SUPERVISED: ClassVar[tuple[str, str]] = "planes", "expected"  # the encoding and rule in `train`
+    HAS_PASSES: ClassVar[bool] = False
     _is_variant: ClassVar[bool]
 
     def __init_subclass__(cls) -> None:
@@ -118,7 +119,7 @@ class BitboardGame(State, Expertise):
 
     @property
     def over(self) -> bool:
-        return not self._legal and self._bitboard.over()
+        return not self._legal and (not self.HAS_PASSES or self._bitboard.over())
 
     @property
     def winner(self) -> int | None:
@@ -293,7 +294,7 @@ def require_mover(player: int | None) -> int:
 
 
 def is_built_in(state: object) -> TypeGuard[BitboardGame]:
-    return isinstance(state, BitboardGame) and not state._is_variant
+    return not getattr(state, "_is_variant", True)
 
 
 def expertise_of(state: State) -> Expertise:

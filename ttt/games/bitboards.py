@@ -10,7 +10,7 @@ rule that shifts right must mask away what the sign bit drags in.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Annotated, Protocol, Self, TypeVar
 
 import numpy as np
@@ -151,18 +151,14 @@ class Numbering:
         self.at_bit = {number: move for move, number in bit_of.items()}
         self.at_bit[NO_SQUARE] = PASS
 
-    @cached_property
-    def _lists_by_byte(self) -> list[list[list[Move]]]:
-        """Listing a set a byte at a time is far quicker than a bit at a time. So for each byte of
-        a set, and each of the 256 values that it can have, we list once what it stands for.
-        """
-        by_byte = []
+        # Listing a set a byte at a time is far quicker than a bit at a time. So for each byte of a
+        # set, and each of the 256 values that it can have, we list now what it stands for.
+        self._lists_by_byte: list[list[list[Move]]] = []
         for first in range(0, max(self.at_bit) + 1, 8):
             lists: list[list[Move]] = [[]]
             for number in range(first, first + 8):
                 lists += [[*lower, self.at_bit.get(number)] for lower in lists]
-            by_byte.append(lists)
-        return by_byte
+            self._lists_by_byte.append(lists)
 
     def listed(self, bits: SquareSet) -> list[Move]:
         """What a set holds, lowest bit first."""

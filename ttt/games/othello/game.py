@@ -28,6 +28,7 @@ class Othello(BitboardGame):
     __slots__ = ("_strips",)
     _strips: strips.Strips  # the bitboard in another form, once a move has needed it
     SIDES: ClassVar[dict[int, str]] = {X: "Black", O: "White"}
+    HAS_PASSES = True
     TITLE, SIZES, PIECES, WHY_NOT_HERE = "Othello", (4, 6, 8), "discs", "turns no disc"
     SYMMETRIES, OPENING, ENDGAME, LARGEST_FULL_SEARCH = SQUARE_SYMMETRIES, 4, 18, 4
 
