@@ -294,7 +294,7 @@ def require_mover(player: int | None) -> int:
 
 
 def is_built_in(state: object) -> TypeGuard[BitboardGame]:
-    return not getattr(state, "_is_variant", True)
+    return not getattr(type(state), "_is_variant", True)
 
 
 def expertise_of(state: State) -> Expertise:
