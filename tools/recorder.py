@@ -12,6 +12,7 @@ def record_outputs(formatter):
     import json
 
     from IPython.display import display
+    from PIL import Image
 
     from ttt.arena.audits import Audit
     from ttt.arena.review import Review
@@ -25,7 +26,9 @@ def record_outputs(formatter):
 
     def slide(picture):
         file = io.BytesIO()
-        picture.image.convert("RGB").quantize(64).save(file, "WEBP", lossless=True)
+        Image.open(io.BytesIO(picture._repr_png_()[0])).quantize(64).save(
+            file, "WEBP", lossless=True
+        )
         return {
             "source": f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}",
             "width": picture._repr_png_()[1]["width"],

@@ -24,6 +24,7 @@ from ttt.arena.review import review
 from ttt.core.intervals import interval
 from ttt.core.state import CHANCE, DRAW, PASS, O, State, X
 from ttt.games.declaration import Declaration
+from ttt.games.encodings import encode
 from ttt.games.isolation import Isolation
 from ttt.games.othello.game import Othello
 from ttt.games.reading import read_games, replay
@@ -36,9 +37,9 @@ from ttt.playing import play
 __all__ = [
     "CHANCE", "DRAW", "MCTS", "PASS", "AlphaBeta", "Declaration", "Engine", "Expectimax", "Greedy",
     "Isolation", "Minimax", "MonteCarlo", "Network", "O", "Othello", "Perfect", "Random", "Special",
-    "State", "TicTacToe", "X", "audit", "check", "exam", "exercise", "heuristics", "interval",
-    "load_network", "match", "play", "read_games", "rehearse", "replay", "review", "self_play",
-    "simulate", "solve", "tournament", "train", "views",
+    "State", "TicTacToe", "X", "audit", "check", "encode", "exam", "exercise", "heuristics",
+    "interval", "load_network", "match", "play", "read_games", "rehearse", "replay", "review",
+    "self_play", "simulate", "solve", "tournament", "train", "views",
 ]  # fmt: skip
 
 if TYPE_CHECKING:

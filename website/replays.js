@@ -20,7 +20,7 @@ class Replay extends Board {
       ...this.recording,
       people: [],
       names: this.recording.layout.sides,
-      choices: { landings: {}, buttons: [] },
+      choices: { landings: {}, open: [], picked: [], buttons: [] },
       problem: "",
       hidingStyle: "",
     });
@@ -38,7 +38,9 @@ class Replay extends Board {
       this.draw(false);
     };
     const label = isPlaying ? "Pause" : "Play";
-    return [{ label, shown: !timeline.isVariation, main: true, act: play }, backToTheGame(this)];
+    return [
+      timeline.isVariation ? backToTheGame(this) : { label, shown: true, main: true, act: play },
+    ];
   }
 
   sound() {}

@@ -42,8 +42,8 @@ def test_where_the_solver_reaches_a_review_is_the_truth(start):
 
 def test_a_review_in_words_and_pictures():
     report = ttt.review(ttt.replay(ttt.TicTacToe(), "a1 b2 b1 a2 c3"))
-    assert "Move 4: O played a2, which turned a draw into a loss. c1 was better." in str(report)
-    assert "Move 5: X played c3, which turned a win into a loss. " in str(report).splitlines()[3]
+    assert "Move 4 (O): a2 turned a draw into a loss; c1 was better." in str(report)
+    assert "Move 5 (X): c3 turned a win into a loss; " in str(report).splitlines()[3]
     assert "The answer to c3 is c2, and O wins." in str(report)
     assert report._repr_html_().count("<img") == 3
 
@@ -60,7 +60,7 @@ def test_estimates_find_a_plain_blunder_and_say_that_they_are_estimates(agent, n
     worst = report.mistakes[0]
     assert (worst.ply, worst.best, worst.exact, worst.line) == (5, (0, 3), False, ((0, 3),))
     assert report.values[-2:] == [1, 1] and max(map(abs, report.values[:-2])) < 1
-    assert report.exact == [False] * 6 + [True] * 2 and "(an estimate)" in str(report)
+    assert report.exact == [False] * 6 + [True] * 2 and "by our estimate" in str(report)
 
 
 @pytest.mark.parametrize("agent", [None, ttt.Expectimax(6)], ids=repr)

@@ -62,14 +62,16 @@ def test_a_tree_keeps_its_books():
         return 0.25
 
     start = Tree((((1, 2), "X"), "O", "="))
-    root = mcts(start, 3, estimate, 1.4)
+    root = mcts(start, 3, estimate, select_move)
     assert {move: (n.visits, n.total) for move, n in root.children.items()} == {
         0: (1, 0.25),
         1: (1, -1),
         2: (1, 0),
     }
     assert (root.visits, root.total, estimated) == (4, 0.75, [start.play(0)])
-    assert mcts(Tree(("X",), ttt.O), 1, estimate, 1.4).total == 1  # the root is for who moved last
+    assert (
+        mcts(Tree(("X",), ttt.O), 1, estimate, select_move).total == 1
+    )  # the root is for who moved last
 
 
 def test_a_roll_is_never_estimated_and_counts_for_whoever_chose_it():
@@ -77,7 +79,7 @@ def test_a_roll_is_never_estimated_and_counts_for_whoever_chose_it():
         assert state.player != ttt.CHANCE
         return 0.0
 
-    root = mcts(Pig(scores=(0, 13), mover=ttt.O), 40, estimate, 1.4)
+    root = mcts(Pig(scores=(0, 13), mover=ttt.O), 40, estimate, select_move)
     rolling = root.children["roll"]
     assert rolling.mean > 0.5 and rolling.children[6].mean == 1
     assert sum(child.visits for child in rolling.children.values()) == rolling.visits
@@ -87,6 +89,6 @@ def test_a_roll_is_never_estimated_and_counts_for_whoever_chose_it():
 @pytest.mark.parametrize("seed", range(5))
 def test_tree_search_finds_a_best_move(seed, dice):
     start = Generated(seed, dice)
-    root, truth = mcts(start, 3000, playout_result, 1.4), true_scores(start)
+    root, truth = mcts(start, 3000, playout_result, select_move), true_scores(start)
     favourite = max(root.children, key=lambda move: root.children[move].visits)
     assert truth[favourite] >= max(truth.values()) - 0.2

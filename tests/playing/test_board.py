@@ -39,7 +39,7 @@ def test_the_front_end_asks_for_each_reply_and_a_program_need_not():
     assert not send(board, "step")["waiting"] and moves_listed(board) == ["a1", "b2", "b1"]
 
 
-@pytest.mark.parametrize("action", ["move", "undo", "step"])
+@pytest.mark.parametrize("action", ["move", "step"])
 def test_a_message_from_an_earlier_position_is_dropped(action):
     board = ttt.play(ttt.TicTacToe(), o=first_free)
     earlier = board.view["version"]

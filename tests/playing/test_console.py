@@ -47,4 +47,4 @@ def test_a_finished_game_gives_its_reason_and_can_be_reviewed(monkeypatch, capsy
     assert main(["play", "--opponent", "person"]) == 0
     printed = capsys.readouterr().out
     assert "X made 3 in a row" in printed and "The moves were: b2 b1 a1 c3 a3 c1 a2" in printed
-    assert "Move 2: O played b1, which turned a draw into a loss" in printed
+    assert "Move 2 (O): b1 turned a draw into a loss" in printed

@@ -35,7 +35,7 @@ def test_a_click_anywhere_in_a_column_drops_there():
         board.move(square)
     assert board.game.moves == (1, 1, 1, 1)
     assert {cell % 5 for cell in board.view["choices"]["landings"]} == {0, 2, 3, 4}
-    assert board.view["layout"]["headings"] == list("01234")
+    assert board.view["layout"]["headings"][0] == list("01234")
     assert not ttt.play(Row()).view["layout"]["drops"]
 
 

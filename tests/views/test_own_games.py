@@ -26,7 +26,7 @@ def test_only_squares_get_squares_names():
         == "(0, 1) (2, 4)"
     )
     assert str(Game(Named(), ((0, 1),))) == "1 from 0" and str(Game(Row(), ((0, 1),))) == "b1"
-    assert [child.move for child in whole_tree(Nim((2,))).children] == ["(0, 1)", "(0, 2)"]
+    assert [child.edge for child in whole_tree(Nim((2,))).children] == ["(0, 1)", "(0, 2)"]
     assert "(2, " in ttt.audit(Nim(), ttt.Random())._repr_html_()
 
 

@@ -25,9 +25,9 @@ def test_trees_and_sliders():
     assert len(search_steps(state)) < len(search_steps(state, prune=False))
     assert visit_tree(ttt.MCTS(50).tree(Row()))._repr_png_()
     slider = steps(ttt.simulate(ttt.Othello(), 1)[0])
-    last = bytes(slider._image.value)
+    last = slider._image.value
     slider.slider.value = 0
-    assert bytes(slider._image.value) != last
+    assert slider._image.value != last
 
 
 def test_a_title_may_hold_any_european_letter():
@@ -44,4 +44,4 @@ def test_scores_that_hardly_differ_get_the_same_shade():
 
     assert shades(0.01, -0.01) == shades(1000, 1001) == shades(0.5, 0.5) == [3, 3]
     assert shades(-1, 0, 1) == shades(-40, 0, 40) == [0, 3, 6]
-    assert shades(*[0.004] * 225, 0.1)[-2:] == [0, 6]  # shares of visits, on a large board
+    assert shades(*[0.004] * 225, 0.1)[-2:] == [3, 6]  # shares of visits, on a large board

@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from ttt.agents.budgets import (
     OutOfBudget,
     SolverTable,
     checked,
+    checked_priors,
     final_score,
     searching_to_the_end,
 )
@@ -36,7 +37,7 @@ from ttt.arguments import require_memory
 from ttt.core import mcts, monte_carlo, solver, td
 from ttt.core.expectimax import expectimax
 from ttt.core.game_loop import play_game
-from ttt.core.mcts import TreeNode
+from ttt.core.mcts import Priors, TreeNode
 from ttt.core.minimax import minimax
 from ttt.core.network import Floats
 from ttt.core.state import DRAW, PASS, Agent, Heuristic, Move, O, State, X
@@ -80,8 +81,8 @@ class PlainBackend:
 
     is_compiled = False
 
-    def __init__(self, heuristic: Heuristic | None = None) -> None:
-        self.heuristic = heuristic
+    def __init__(self, heuristic: Heuristic | None = None, priors: Priors | None = None) -> None:
+        self.heuristic, self._priors = heuristic, priors
         self._solved = SolverTable()
         self._expected = MeteredTable()
 
@@ -153,9 +154,14 @@ class PlainBackend:
             def estimate(leaf: State) -> float:
                 return sign * guess(leaf, state.player)  # a search always asks about its root
 
-        root = mcts.mcts(state, 1, estimate, exploration)
+        select = partial(mcts.select_move, exploration=exploration)
+        if self._priors is not None:
+            select = partial(
+                mcts.puct_move, exploration=exploration, priors=checked_priors(self._priors)
+            )
+        root = mcts.mcts(state, 1, estimate, select)
         while root.visits <= simulations and clock.now() < budget.deadline:
-            mcts.run_simulation(root, estimate, exploration)
+            mcts.run_simulation(root, estimate, select)
         return root
 
     def mcts(
@@ -259,14 +265,21 @@ _someone_is_waiting = ContextVar("someone_is_waiting", default=False)
 
 
 def backend(
-    state: State, heuristic: Heuristic | None = None, random_games: int = 0
+    state: State,
+    heuristic: Heuristic | None = None,
+    random_games: int = 0,
+    priors: Priors | None = None,
 ) -> PlainBackend:
     """Choose compiled code if the game, the heuristic and the machine allow it, and it pays."""
-    if is_built_in(state) and isinstance(heuristic or zero, FeatureHeuristic | NetworkValue):
+    if (
+        not priors
+        and is_built_in(state)
+        and isinstance(heuristic or zero, FeatureHeuristic | NetworkValue)
+    ):
         is_small_job = state.grid.is_tiny and random_games <= MOST_RANDOM_GAMES
         if not (is_small_job and _someone_is_waiting.get()) and optional_import("numba"):
             return late_import("ttt.compiled.backend").for_heuristic(state, heuristic)
-    return PlainBackend(heuristic)
+    return PlainBackend(heuristic, priors)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Protocol, TypeGuard
 
 from ttt.core.state import CHANCE, DRAW, Agent, Move, State
 from ttt.games.base import BitboardGame
-from ttt.games.declaration import require_game
+from ttt.games.declaration import require_game, require_no_secrets, view_of
 from ttt.games.moves import legal_move
 
 LONGEST_NAME = 150
@@ -111,6 +111,7 @@ def require_turn(state: State, searches: bool = True) -> None:
     """Refuse a position in which there is no move to choose."""
     if searches:
         require_permission_to_search()
+        require_no_secrets(state)
     require_unfinished(state)
     if state.player == CHANCE:
         raise ValueError(
@@ -139,4 +140,4 @@ def accepted_move(state: State, move: object, agent: Agent) -> Move:
 
 
 def held_to_the_rules(agent: Agent) -> Agent:
-    return lambda state: accepted_move(state, agent(state), agent)
+    return lambda state: accepted_move(state, agent(view_of(state)), agent)

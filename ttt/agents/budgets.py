@@ -1,7 +1,7 @@
 """What a search in plain Python adds to the textbook's: a budget, its counts, and clear errors."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ttt import clock
 from ttt.agents.network import NetworkValue
 from ttt.core.deepening import iterative_deepening
+from ttt.core.mcts import Priors
 from ttt.core.minimax import Horizon, is_certain
 from ttt.core.solver import Bounds
 from ttt.core.state import CHANCE, Heuristic, Move, State
@@ -194,6 +195,23 @@ def checked(heuristic: Heuristic, root: State, averager: str = "") -> Heuristic:
         return value
 
     return checked_heuristic
+
+
+def checked_priors(priors: Priors) -> Priors:
+    """Give the same priors, but only for the legal moves, and scaled to add up to 1."""
+
+    def for_legal_moves(state: State) -> dict[Move, float]:
+        given, moves = priors(state), choices(state)
+        shares = [float(given.get(move, 0)) for move in moves] if isinstance(given, Mapping) else []
+        if not (0 < sum(shares) < math.inf and min(shares) >= 0):
+            raise ValueError(
+                f"priors must give {{move: probability}}, for some of the moves {moves}, "
+                f"not {given!r:.200}"
+            )
+        total = sum(shares)
+        return {move: share / total for move, share in zip(moves, shares)}
+
+    return for_legal_moves
 
 
 def _as_number(guess: object, state: State) -> float:

@@ -2,14 +2,15 @@
 
 import math
 import random
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from ttt.agents.backend import MoveVisits, PlainBackend, backend
 from ttt.agents.base import Scorer, SearchResult, best_moves, require_heuristic, require_turn
 from ttt.agents.budgets import Budget
 from ttt.arguments import number, time_limit, whole
-from ttt.core.mcts import TreeNode
-from ttt.core.state import CHANCE, PASS, Heuristic, Move, State
+from ttt.core.mcts import Priors, TreeNode
+from ttt.core.state import PASS, Heuristic, Move, O, State, X
 from ttt.core.validation import choices
 from ttt.games.moves import marks_squares
 
@@ -19,13 +20,18 @@ class Random(Scorer):
     """Random plays any legal move, each as likely as the next."""
 
     def scores(self, state: State) -> dict[Move, float]:
-        require_turn(state, searches=False)
-        return dict.fromkeys(choices(state), 0.0)
+        return dict.fromkeys(self._moves(state), 0.0)
 
     def __call__(self, state: State) -> Move:
-        if isinstance(state, State) and state.player != CHANCE and (moves := state.moves()):
-            return random.choice(moves)
-        return super().__call__(state)  # which says what is wrong
+        return random.choice(self._moves(state))
+
+    def _moves(self, state: State) -> Sequence[Move]:
+        """It needs only the moves, so a player's view of a game with secrets will do."""
+        if getattr(state, "player", None) in (X, O) and not isinstance(state, type):
+            if moves := state.moves():
+                return moves
+        require_turn(state, searches=False)  # which says what is wrong
+        return choices(state)
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +72,8 @@ class MCTS(Scorer):
     """Tree search grows a tree by `simulations` steps, and plays the move that it visited most.
 
     A new leaf is scored by one random game or, if given, by a `heuristic` within -1 to 1. For a
-    limit in time alone, write `MCTS(None, seconds=0.1)`.
+    limit in time alone, write `MCTS(None, seconds=0.1)`. Given `priors(state)`, which is
+    {move: probability}, it chooses by PUCT, with `exploration` as its c.
     """
 
     simulations: int | None = 1000
@@ -74,12 +81,15 @@ class MCTS(Scorer):
     _: KW_ONLY
     exploration: float = 1.4
     seconds: float | None = None
+    priors: Priors | None = None
 
     def __post_init__(self) -> None:
         if time_limit(self.seconds) == math.inf or self.simulations is not None:
             whole("simulations", self.simulations, 1, MOST_SIMULATIONS)
         number("exploration", self.exploration, 0)
         require_heuristic(self.heuristic)
+        if self.priors is not None and not callable(self.priors):
+            raise TypeError(f"priors must be a function of a state, not {self.priors!r}")
 
     def scores(self, state: State) -> dict[Move, float]:
         """Each move's share of the simulations."""
@@ -99,13 +109,14 @@ class MCTS(Scorer):
     def tree(self, state: State) -> TreeNode:
         """Give the root of the whole tree, grown in plain Python."""
         require_turn(state)
-        return PlainBackend(self.heuristic).tree(state, *self._limits())
+        return PlainBackend(self.heuristic, self.priors).tree(state, *self._limits())
 
     def root_moves(self, state: State) -> tuple[dict[Move, MoveVisits], int]:
         """Give what was found for each move that was tried, and the depth of the tree."""
         require_turn(state)
         random_games = 0 if self.seconds else self.simulations or 0
-        return backend(state, self.heuristic, random_games).mcts(state, *self._limits())
+        chosen = backend(state, self.heuristic, random_games, self.priors)
+        return chosen.mcts(state, *self._limits())
 
     def _limits(self) -> tuple[int, float, Budget]:
         simulations = int(self.simulations or MOST_SIMULATIONS)

@@ -30,9 +30,9 @@ from ttt.agents.sampling import Random
 from ttt.arguments import time_limit, whole
 from ttt.core.state import Agent, Heuristic, Move, State
 from ttt.core.validation import choices
-from ttt.formats.moves import SearchValue
+from ttt.formats.moves import Discs, SearchValue
 from ttt.games.base import expertise_of, is_built_in
-from ttt.games.declaration import declaration_of, require_game
+from ttt.games.declaration import declaration_of, has_secrets, require_game, require_no_secrets
 from ttt.games.heuristics import default_heuristic
 from ttt.games.othello.game import Othello
 from ttt.games.survey import has_dice
@@ -56,13 +56,13 @@ class Searcher(Scorer):
     def scores(self, state: State) -> dict[Move, float]:
         require_turn(state)
         values = self._move_values(state, every_move=True).values
-        return {move: SearchValue(values[move]) for move in state.moves()}
+        return {move: self._as_shown(values[move], state) for move in state.moves()}
 
     def search(self, state: State) -> SearchResult:
         require_turn(state)
         values, nodes, depth = self._move_values(state, every_move=False)
         move = random.choice(best_moves(values))
-        return SearchResult(move, SearchValue(values[move]), nodes, depth)
+        return SearchResult(move, self._as_shown(values[move], state), nodes, depth)
 
     def __call__(self, state: State) -> Move:
         require_turn(state)  # this is `search(state).move`, which a shallow search cannot afford
@@ -70,6 +70,9 @@ class Searcher(Scorer):
 
     def _move_values(self, state: State, every_move: bool) -> MoveValues:
         raise NotImplementedError
+
+    def _as_shown(self, value: float, state: State) -> float:
+        return SearchValue(value)
 
 
 @dataclass(frozen=True, repr=False)
@@ -197,6 +200,9 @@ class Engine(Searcher):
         budget, depth = Budget.of(self.seconds), int(self.depth or TO_THE_END)
         return engine_backend(state).engine(state, depth, budget, every_move)
 
+    def _as_shown(self, value: float, state: State) -> float:
+        return Discs(value) if expertise_of(state).widest_margin() > 1 else value + 0.0
+
 
 @dataclass(frozen=True, repr=False)
 class Perfect(Scorer):
@@ -224,6 +230,7 @@ def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | No
     """
     require_permission_to_search()
     require_game(state)
+    require_no_secrets(state)
     budget = Budget(clock.now() + time_limit(seconds))
     if state.over:
         return final_score(state, state.player), None
@@ -237,6 +244,8 @@ def solve(state: State, *, seconds: float | None = None) -> tuple[int, Move | No
 def baselines(state: State) -> dict[str, Agent]:
     """Give quick agents to measure a learner against, or a class's entries, the weakest first."""
     agents: dict[str, Agent] = {"random": Random()}
+    if has_secrets(state):
+        return agents
     if isinstance(state, Othello):
         agents["greedy"] = Greedy()
     for heuristic in expertise_of(state).heuristics()[1:]:

@@ -10,7 +10,7 @@ from ttt.agents.base import accepted_move, best_moves, has_scores, require_agent
 from ttt.core.state import Agent, Move, O, State, X
 from ttt.core.validation import choices
 from ttt.games.base import is_built_in
-from ttt.games.declaration import explaining_unhashable, require_game
+from ttt.games.declaration import explaining_unhashable, require_game, require_no_secrets
 from ttt.games.records import Game
 from ttt.progress import progress
 
@@ -41,6 +41,7 @@ def audit(state: State, agent: Agent) -> Audit:
     Where the agent has `scores`, each of its tied best moves counts as one that it may choose.
     """
     require_game(state)
+    require_no_secrets(state)
     require_agent(agent)
     truth = _remembered_truth(state) if is_built_in(state) else Truth(state)
     unfinished = [position for position in truth.children if not position.over]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ttt import clock, seeds
 from ttt.agents.base import IllegalMove, accepted_move
 from ttt.core.game_loop import play_game, random_game
-from ttt.core.state import CHANCE, Agent, Move, State, X, opponent
+from ttt.core.state import CHANCE, Agent, Move, O, State, X, opponent
+from ttt.games.declaration import has_secrets, view_of
 
 Stops = type[BaseException] | tuple[type[BaseException], ...]
 OPENING_ATTEMPTS = 2000  # to find an opening that does not end the game
@@ -24,11 +25,13 @@ class Reply(NamedTuple):
     error: BaseException | None = None  # that it raised
 
 
-def ask(agent: Agent, state: State, stop: Stops = KeyboardInterrupt) -> Reply:
+def ask(
+    agent: Agent, state: State, stop: Stops = KeyboardInterrupt, is_a_view: bool = False
+) -> Reply:
     """Ask an agent for its move. Whatever it does, this raises only an exception of kind `stop`."""
-    began = clock.now()
+    view, began = state if is_a_view else view_of(state), clock.now()
     try:
-        move = agent(state)
+        move = agent(view)
     except stop:
         raise
     except BaseException as error:  # sys.exit() too
@@ -45,6 +48,11 @@ def fault_in(error: BaseException) -> str:
 
 
 # A match has two seats: 0 for the first agent named, and 1 for the second.
+
+
+def sides_in_turn(start: State) -> tuple[int, int]:
+    """Give the first agent's side in the even games of a match, and in the odd ones."""
+    return (O, X) if start.player == O else (X, O)
 
 
 class Outcome(NamedTuple):
@@ -79,14 +87,17 @@ class Fixture:
         return math.inf if self.seconds is None else 1.5 * self.seconds + 0.05
 
     def first_agents_side(self, number: int) -> int:
-        starter = X if self.start.player == CHANCE else self.start.player
-        return starter if number % 2 == 0 else opponent(starter)
+        return sides_in_turn(self.start)[number % 2]
+
+    def _luck(self, number: int) -> int:
+        """A pair shares its opening and its dice, unless one game would give the other's away."""
+        return number if has_secrets(self.start) else number // 2
 
     def play_opening(self, number: int) -> tuple[State, list[Move]]:
         """The position after this game's random opening, and the moves that led there."""
         if not self.opening:
             return self.start, []
-        rng = random.Random(seeds.derive(self.seed, "opening", number // 2))
+        rng = random.Random(seeds.derive(self.seed, "opening", self._luck(number)))
 
         for _ in range(OPENING_ATTEMPTS):
             state, moves, chosen = self.start, [], 0
@@ -108,7 +119,7 @@ class Fixture:
         state, moves = self.play_opening(number)
         first_side = self.first_agents_side(number)
         players = dict(zip([first_side, opponent(first_side)], agents))
-        dice = random.Random(seeds.derive(self.seed, "dice", number // 2))  # the pair shares luck
+        dice = random.Random(seeds.derive(self.seed, "dice", self._luck(number)))
         try:
             for move, after in play_game(state, players, dice):
                 moves.append(move)

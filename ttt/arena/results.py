@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt import files
-from ttt.arena.referee import Fixture, Outcome
+from ttt.arena.referee import Fixture, Outcome, sides_in_turn
 from ttt.core.intervals import agresti_coull, paired
-from ttt.core.state import State
+from ttt.core.state import O, State, X
 from ttt.formats.moves import as_spreadsheet_text, with_interval
-from ttt.games.records import Game
+from ttt.games.records import Game, Games
+from ttt.games.survey import side_name
 from ttt.imports import late_import
 
 
@@ -34,6 +35,7 @@ class Match:
     names: tuple[str, str]
     start: State
     _outcomes: tuple[Outcome, ...]
+    _is_reversed: bool = False  # was it played with the names the other way round?
 
     @cached_property
     def points(self) -> NDArray[np.float64]:
@@ -61,10 +63,16 @@ class Match:
         """The 95% interval for the score."""
         return paired(self.points)
 
-    @property
-    def games(self) -> list[Game]:
+    @cached_property
+    def games(self) -> Games:
         """Each game as far as it got. One whose process had to be ended has no moves."""
-        return [Game(self.start, outcome.moves) for outcome in self._outcomes]
+        games = []
+        for number, (points, moves, reason) in enumerate(self._outcomes):
+            first = sides_in_turn(self.start)[(number + self._is_reversed) % 2]
+            tags = {side_name(self.start, side): self.names[side != first] for side in (X, O)}
+            tags |= {"Forfeit": f"{self.names[int(points)]} {reason}"} if reason else {}
+            games.append(Game(self.start, moves, tags))
+        return Games.of(self.start, games)
 
     @property
     def forfeits(self) -> list[Forfeit]:
@@ -76,7 +84,7 @@ class Match:
 
     def _reversed(self) -> "Match":
         outcomes = tuple(each._replace(points=1 - each.points) for each in self._outcomes)
-        return Match((self.names[1], self.names[0]), self.start, outcomes)
+        return Match((self.names[1], self.names[0]), self.start, outcomes, not self._is_reversed)
 
     def __repr__(self) -> str:
         forfeits = f", {len(self.forfeits)} forfeited" if self.forfeits else ""

@@ -27,6 +27,7 @@ from ttt.core.intervals import Z
 from ttt.core.state import CHANCE, Agent, Move, State, X
 from ttt.formats.moves import listed
 from ttt.games.base import expertise_of, is_built_in
+from ttt.games.declaration import require_no_secrets
 from ttt.games.moves import move_name
 from ttt.games.records import Game, Games
 from ttt.games.survey import has_dice, side_name
@@ -101,10 +102,14 @@ class Review:
         before, after = mistake.before, mistake.before - mistake.loss
         if mistake.exact and before in RESULT_NAMES and after in RESULT_NAMES:
             cost = f"turned {RESULT_NAMES[int(before)]} into {RESULT_NAMES[int(after)]}"
-        else:
-            cost = f"took {side}'s expected result from {before:+.2f} to {after:+.2f}"
-            cost += "" if mistake.exact else " (an estimate)"
-        return f"Move {mistake.ply + 1}: {side} played {played}, which {cost}. {best} was better."
+        elif before > SMALLEST_MISTAKE > after:
+            cost = "lost the lead"
+        elif before > -SMALLEST_MISTAKE > after:
+            cost = f"put {side} behind"
+        else:  # a draw counts as half a win
+            cost = f"cut {side}'s chances from {(1 + before) / 2:.0%} to {(1 + after) / 2:.0%}"
+        doubt = "" if mistake.exact else ", by our estimate"
+        return f"Move {mistake.ply + 1} ({side}): {played} {cost}{doubt}; {best} was better."
 
     def line_of(self, mistake: Mistake) -> Game:
         """The mistake and what follows it, from the position in which it was made."""
@@ -165,6 +170,7 @@ def review(game: Game, agent: Agent | None = None) -> Review:
 def review_with_progress(game: Game, agent: Agent | None, tick: Callable[[], object]) -> Review:
     """`tick` is called once for each of the game's states."""
     require_permission_to_search()
+    require_no_secrets(game.start)
     if agent is not None:
         require_agent(agent)
         if not has_scores(agent):

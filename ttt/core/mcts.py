@@ -12,7 +12,7 @@ Good moves get most of the visits, so in the end we play the root's most visited
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from ttt.core.game_loop import roll
@@ -21,6 +21,8 @@ from ttt.core.state import CHANCE, Move, State, X, opponent
 from ttt.core.validation import choices
 
 Estimate = Callable[[State], float]  # a guess at the result for X, from -1 to 1
+Select = Callable[["TreeNode"], Move]  # which move to try next: `select_move` or `puct_move`
+Priors = Callable[[State], Mapping[Move, float]]  # how likely each move is to be the best
 
 
 @dataclass
@@ -32,25 +34,23 @@ class TreeNode:
     children: dict[Move, "TreeNode"] = field(default_factory=dict, repr=False)
     visits: int = 0
     total: float = 0.0  # the sum of those simulations' results, for the chooser
+    priors: Mapping[Move, float] = field(default_factory=dict, repr=False)  # only for PUCT
 
     @property
     def mean(self) -> float:
         return self.total / self.visits
 
 
-def mcts(state: State, simulations: int, estimate: Estimate, exploration: float) -> TreeNode:
-    """Grow a tree from a state in which a player is to move, and return its root.
-
-    The higher `exploration` is, the more visits go to moves that look worse. 1.4 is a fair choice.
-    """
+def mcts(state: State, simulations: int, estimate: Estimate, select: Select) -> TreeNode:
+    """Grow a tree from a state in which a player is to move, and return its root."""
     # A node with no visits only gets an estimate. The root needs none, so it starts with a visit.
     root = TreeNode(state, chooser=opponent(state.player), visits=1)
     for _ in range(simulations):
-        run_simulation(root, estimate, exploration)
+        run_simulation(root, estimate, select)
     return root
 
 
-def run_simulation(node: TreeNode, estimate: Estimate, exploration: float) -> float:
+def run_simulation(node: TreeNode, estimate: Estimate, select: Select) -> float:
     """One simulation, from `node` downwards. Returns its result for X, whoever is to move."""
     state = node.state
     if state.over:
@@ -58,8 +58,8 @@ def run_simulation(node: TreeNode, estimate: Estimate, exploration: float) -> fl
     elif node.visits == 0 and state.player != CHANCE:  # 3: it is new, so estimate it
         result = estimate(state)
     else:  # 1 and 2: select a child, adding it if need be
-        child = select_child(node, exploration)
-        result = run_simulation(child, estimate, exploration)
+        child = select_child(node, select)
+        result = run_simulation(child, estimate, select)
 
     # 4: back up. A win for X is good news for this node only if X chose to come here.
     node.visits += 1
@@ -67,19 +67,19 @@ def run_simulation(node: TreeNode, estimate: Estimate, exploration: float) -> fl
     return result
 
 
-def select_child(node: TreeNode, exploration: float) -> TreeNode:
+def select_child(node: TreeNode, select: Select) -> TreeNode:
     """The child to visit next. It is added to the tree if this is its first visit."""
     state = node.state
     if state.player == CHANCE:
         move, chooser = roll(state), node.chooser
     else:
-        move, chooser = select_move(node, exploration), state.player
+        move, chooser = select(node), state.player
     if move not in node.children:
         node.children[move] = TreeNode(state.play(move), chooser)
     return node.children[move]
 
 
-def select_move(node: TreeNode, exploration: float) -> Move:
+def select_move(node: TreeNode, exploration: float = 1.4) -> Move:
     """Try every move once. After that, take the one with the highest *upper confidence bound*.
 
     That is the move's mean result, plus a bonus for how unsure we are of it. The bonus shrinks each
@@ -101,6 +101,18 @@ def select_move(node: TreeNode, exploration: float) -> Move:
         return child.mean + bonus
 
     return max(node.children, key=upper_confidence_bound)
+
+
+def puct_move(node: TreeNode, exploration: float, priors: Priors) -> Move:
+    """Choose as AlphaZero does. The bonus grows with a move's prior, so not all need be tried."""
+    node.priors = node.priors or priors(node.state)
+
+    def score(move: Move) -> float:
+        child = node.children.get(move)
+        mean, visits = (child.mean, child.visits) if child else (0, 0)
+        return mean + exploration * node.priors[move] * math.sqrt(node.visits) / (1 + visits)
+
+    return max(node.priors, key=score)
 
 
 def playout_result(state: State) -> float:

@@ -1,5 +1,6 @@
 """Moves and scores as people write them: (1, 2) is c2, and a sure win is "win in 3"."""
 
+import math
 import operator
 import re
 from collections.abc import Iterable
@@ -80,10 +81,17 @@ class SearchValue(float):
     """A search's value: a number, which prints as "win in 3" where the result is certain."""
 
     def __repr__(self) -> str:
-        if not is_certain(self):
+        if not is_certain(self) or math.isinf(self):
             return repr(self + 0.0)  # adding 0.0 turns -0.0 into 0.0
         plies = PLY_LIMIT - round(abs(self) / GUESS_LIMIT)
         return f"{'win' if self > 0 else 'loss'} in {plies}"
+
+
+class Discs(float):
+    """A guess at a final margin prints as whole discs, since it is out by more than one."""
+
+    def __repr__(self) -> str:
+        return str(round(self))
 
 
 def as_spreadsheet_text(text: str) -> str:

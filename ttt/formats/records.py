@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ttt import files
 from ttt.core.state import Move
@@ -57,7 +57,7 @@ def records_in_text(text: str, size: int) -> Iterator[Record]:
 
 # A quote inside a value should have a backslash before it, but often has not. So a value runs on
 # to the first quote that has a bracket after it.
-TAG = re.compile(r'\[\s*(\w{1,99})\s+"(.{0,999}?)(?<![^\\]\\)"\s*\]')
+TAG = re.compile(r'\[\s*(\w{1,99})\s+"((?>\\[\\"]|.){0,999}?)"\s*\]')
 UNKNOWN = re.compile(r"[?*.0\s]*")  # how a program writes a value that it does not have
 
 
@@ -82,6 +82,33 @@ class _Asides:
             elif not self.open_variations:
                 kept.append(piece)
         return " ".join(kept)
+
+
+def write_pgn(tags: Mapping[str, str], moves: str) -> str:
+    lines = []
+    for name, value in tags.items():
+        text = " ".join(str(value).splitlines())[:490].replace("\\", "\\\\").replace('"', '\\"')
+        word = re.sub(r"\W+", "_", name)
+        lines.append(f'[{word} "{text}"]')
+    return "\n".join([*lines, f"{moves} *".lstrip(), "", ""])
+
+
+def read_named_games(text: str) -> Iterator[tuple[int, dict[str, str], str]]:
+    """Yield each game's line number, tags and moves, where those have their game's own names.
+
+    Such a name may hold any character, so a game is simply one line, after any lines of tags.
+    """
+    tags: dict[str, str] = {}
+    for number, line in enumerate(map(str.strip, text.replace("\ufeff", "").splitlines()), 1):
+        if tag := TAG.fullmatch(line):
+            tags[tag[1]] = _unescaped(tag[2])
+        elif line:
+            yield number, tags, re.sub(r"(^|\s)\*$", "", line)
+            tags = {}
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", value)
 
 
 def _pgn_record(moves: list[Move], tags: dict[str, str], line: int | None) -> Record:
@@ -119,7 +146,7 @@ def read_pgn(lines: Iterable[str], rows: int) -> Iterator[Record]:
 
         for name, value in new_tags:
             if name not in tags or (UNKNOWN.fullmatch(tags[name]) and not UNKNOWN.fullmatch(value)):
-                tags[name] = re.sub(r'\\(["\\])', r"\1", value)
+                tags[name] = _unescaped(value)
         moves += new_moves
         first_line = first_line or number
         has_result = has_result or result is not None

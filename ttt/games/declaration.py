@@ -3,11 +3,12 @@
 import copy
 import dataclasses
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import Generic, TypeVar
+from numbers import Real
+from typing import Any, Generic, Literal, TypeVar
 from weakref import WeakSet
 
 from numpy.typing import ArrayLike
@@ -29,6 +30,8 @@ class Declaration(Generic[Game]):
     `heuristic` is what a search uses where it is given none.
     `move_name(state, move)` is a move as people write it.
     `move_squares(state, move)` lists the (row, col) squares that show a move's score, or play it.
+    `move_path(state, move)` lists the squares to click in order, such as from and to.
+    `pieces` is what to show for numbers on `board`, as in {3: "♔"}, or else "numbers".
     `inputs(state)` gives the numbers that a network reads in place of `board`. They should
     describe the position as the player to move sees it.
     `symmetries` turn or reflect the array that a network reads, into one that is just as good.
@@ -37,14 +40,23 @@ class Declaration(Generic[Game]):
     heuristic: Callable[[Game, int], float] | None = None
     move_name: Callable[[Game, Move], str] | None = None
     move_squares: Callable[[Game, Move], Sequence[Square]] | None = None
+    move_path: Callable[[Game, Move], Sequence[Square]] | None = None
+    pieces: Mapping[int, str] | Literal["numbers"] | None = None
     inputs: Callable[[Game], ArrayLike] | None = None
     symmetries: Sequence[Symmetry] = ()
 
     def __post_init__(self) -> None:
-        for name in ("heuristic", "move_name", "move_squares", "inputs"):
+        for name in ("heuristic", "move_name", "move_squares", "move_path", "inputs"):
             given = getattr(self, name)
             if given is not None and not callable(given):
                 raise TypeError(f"{name} must be a function, not {given!r}")
+        is_table = isinstance(self.pieces, Mapping) and all(
+            isinstance(n, Real) for n in self.pieces
+        )
+        if not is_table and self.pieces not in (None, "numbers"):
+            raise TypeError(
+                f'pieces must be like {{3: "K"}}, or else "numbers", not {self.pieces!r}'
+            )
         if not isinstance(self.symmetries, Sequence) or not all(map(callable, self.symmetries)):
             raise TypeError(
                 "symmetries must be a list of functions, such as [np.fliplr], "
@@ -60,13 +72,35 @@ def declaration_of(state: State) -> Declaration[State]:
     return declared if isinstance(declared, Declaration) else _NOTHING_DECLARED
 
 
+NO_PEEKING = "only ttt.Random and agents of your own can play: the rest would have to peek"
+
+
+class NotAState(TypeError, ValueError):
+    """It may be the wrong type, or a sound view of a game that a search must not be given."""
+
+
+def has_secrets(state: object) -> bool:
+    return callable(getattr(state, "seen_by", None))
+
+
+def view_of(state: Any, player: int | None = None) -> Any:
+    """Give what a player may see, by default the mover. In most games that is the whole state."""
+    return state.seen_by(player or state.player) if has_secrets(state) else state
+
+
+def require_no_secrets(state: State) -> None:
+    if has_secrets(state):
+        raise ValueError(f"{type(state).__name__} has secrets (`seen_by`), so {NO_PEEKING}")
+
+
 def require_state(state: object) -> None:
     if isinstance(state, type):
         raise TypeError(f"expected a state, not a class: write {state.__name__}() with brackets")
     if not isinstance(state, State):
         name = type(state).__name__
-        hint = f"; write class {name}(ttt.State)" if hasattr(state, "moves") else ""
-        raise TypeError(f"expected a state such as ttt.TicTacToe(), not {state!r}{hint}")
+        hint = f"; write class {name}(ttt.State). If it is a player's view, {NO_PEEKING}"
+        hint *= hasattr(state, "moves")
+        raise NotAState(f"expected a state such as ttt.TicTacToe(), not {state!r}{hint}")
     if state.player not in (X, O, CHANCE) or state.winner not in (None, DRAW, X, O):
         raise TypeError(
             f"{type(state).__name__} gives player {state.player!r} and winner {state.winner!r}; "

@@ -1,6 +1,6 @@
 """How positions become a network's inputs. docs/interface.md has the table of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -156,6 +156,18 @@ def encodings_of(state: State) -> dict[str, Encoding]:
             "declare its inputs, as in declaration = ttt.Declaration(inputs=lambda state: [...])"
         )
     return {encoding.name: encoding for encoding in offered}
+
+
+def encode(states: Iterable[State], encoding: str) -> NDArray[np.float32]:
+    """Give a network's inputs: a row of numbers for each state. docs/interface.md has the names."""
+    if isinstance(states, State) or not (listed := list(states)):
+        raise TypeError("encode takes a list of one or more states, as in ttt.encode([state], ...)")
+    offered = encodings_of(listed[0])
+    if encoding not in offered:
+        raise ValueError(f"encoding must be one of {list(offered)}, not {encoding!r}")
+    if len({getattr(state, "_grid", None) for state in listed}) > 1:
+        raise ValueError("the states must all be of one game, on one size of board")
+    return offered[encoding].encode(listed).astype(np.float32)
 
 
 def usual_encoding(state: State) -> Encoding:

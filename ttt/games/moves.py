@@ -11,10 +11,19 @@ import numpy as np
 
 from ttt.core.state import CHANCE, PASS, Move, State
 from ttt.formats.boards import EMPTY
-from ttt.formats.moves import Square, is_pair, listed, read_move, square_name
+from ttt.formats.moves import Square, column_name, is_pair, listed, read_move, square_name
 from ttt.games.base import BitboardGame, is_built_in
 from ttt.games.declaration import declaration_of
-from ttt.games.survey import board_of, drawn_marks, marks_of, pieces_of
+from ttt.games.survey import (
+    board_of,
+    drawn_marks,
+    is_drawn,
+    marks_of,
+    own_svg,
+    per_game,
+    piece_labels,
+    pieces_of,
+)
 
 
 def moves_are_squares(state: State) -> bool:
@@ -22,8 +31,8 @@ def moves_are_squares(state: State) -> bool:
     if isinstance(state, BitboardGame):
         return state.grid.moves_are_squares
     board = board_of(state)
-    if board is None or board.ndim != 2 or state.player == CHANCE:
-        return False
+    if state.player == CHANCE or board is None or board.ndim != 2:
+        return state.player != CHANCE and "data-square" in (own_svg(state) or "")
     pairs = [move for move in state.moves() if is_pair(move)]
     if not all(0 <= row < board.shape[0] and 0 <= col < board.shape[1] for row, col in pairs):
         return False
@@ -40,11 +49,21 @@ def marks_squares(state: State) -> bool:
     return is_listed and pieces_of(state) != "knights" and moves_are_squares(state)
 
 
+def move_path(state: State, move: Move) -> list[Square]:
+    """Give the squares to click for a move, in order, if its game declares them."""
+    declared = declaration_of(state).move_path
+    if declared is None or state.player == CHANCE or move == PASS:
+        return []
+    return _as_squares("move_path", declared(state, move))
+
+
 def move_names(state: State, moves: Iterable[Move]) -> list[str]:
     """Moves in that state, as people write them."""
     declared = declaration_of(state).move_name
     if declared is not None:
         return [str(declared(state, move)) for move in moves]
+    if declaration_of(state).move_path is not None:
+        return ["-".join(map(square_name, move_path(state, move))) or str(move) for move in moves]
     write = square_name if moves_are_squares(state) else str
     return [write(move) for move in moves]
 
@@ -66,7 +85,9 @@ def squares_by_move(state: State) -> dict[Move, list[Square]]:
         if move == PASS or state.player == CHANCE:
             squares[move] = []
         elif declared is not None:
-            squares[move] = _as_squares(declared(state, move))
+            squares[move] = _as_squares("move_squares", declared(state, move))
+        elif declaration_of(state).move_path is not None:
+            squares[move] = move_path(state, move)[-1:]
         elif are_squares and is_pair(move):
             squares[move] = [move]
         else:
@@ -90,18 +111,37 @@ def drops_down_columns(state: State) -> bool:
     return any(row > 0 for row, _ in landings)  # with room above, which is no move
 
 
-def _as_squares(declared: Iterable[Square]) -> list[Square]:
+def headings(state: State) -> tuple[list[str], list[str]]:
+    """Name a drawn board's columns and rows, as its moves do."""
+    rows, columns = np.shape(drawn_marks(state))  # type: ignore[arg-type]
+    are_squares = isinstance(state, BitboardGame) and state.grid.moves_are_squares
+    names = None if are_squares else _names_of_columns(state)
+    if names is None:
+        return [column_name(col) for col in range(columns)], [str(row + 1) for row in range(rows)]
+    return [names.get(col, "") for col in range(columns)], [""] * rows
+
+
+@per_game
+def _names_of_columns(states: list[State]) -> dict[int, str] | None:
+    """Give the move that each column stands for, if any; or None if moves are named by squares."""
+    turns = [state for state in states if not state.over and state.player != CHANCE][:5]
+    if not turns or any(map(is_pair, turns[0].moves())):
+        return None
+    if drops_down_columns(turns[0]):
+        landings = [(state, *each) for state in turns for each in squares_by_move(state).items()]
+        return {
+            col: move_name(state, move) for state, move, squares in landings for _, col in squares
+        }
+    return {} if all(name.isdigit() for name in move_names(turns[0], turns[0].moves())) else None
+
+
+def _as_squares(name: str, declared: Iterable[Square]) -> list[Square]:
     try:
         return [(int(row), int(col)) for row, col in declared]
     except (TypeError, ValueError):
         raise TypeError(
-            f"move_squares must give a list of (row, col), such as [(0, 1)], not {declared!r}"
+            f"{name} must give a list of (row, col), such as [(0, 1)], not {declared!r}"
         ) from None
-
-
-def moves_without_a_square(state: State) -> list[Move]:
-    """The legal moves that no click could mean, since they have no square to themselves."""
-    return [move for move, own in unshared(squares_by_move(state)).items() if not own]
 
 
 def unshared(squares: Mapping[Move, list[Square]]) -> dict[Move, list[Square]]:
@@ -112,12 +152,12 @@ def unshared(squares: Mapping[Move, list[Square]]) -> dict[Move, list[Square]]:
 
 def drawn_squares(state: State) -> dict[Move, list[Square]]:
     """As `squares_by_move`, but a game that is shown as text has none."""
-    return {} if drawn_marks(state) is None else squares_by_move(state)
+    return squares_by_move(state) if is_drawn(state) else {}
 
 
 def _newly_marked(state: State, after: State) -> list[Square]:
-    old, new = marks_of(state), marks_of(after)
-    if old is None or new is None or old.shape != new.shape:
+    old, new = drawn_marks(state), drawn_marks(after)
+    if old is None or new is None or old.shape != new.shape or piece_labels(state) == "numbers":
         return []
     return [(row, col) for row, col in np.argwhere((new != old) & (new != EMPTY)).tolist()]
 

@@ -10,14 +10,13 @@ from typing import NamedTuple
 from ttt import files
 from ttt.core.state import PASS, Move, State
 from ttt.formats.move_lists import Record
-from ttt.formats.records import WE_READ, records_in_file, records_in_text
+from ttt.formats.networks import MEGABYTES
+from ttt.formats.records import WE_READ, read_named_games, records_in_file, records_in_text
 from ttt.games.base import BitboardGame, is_built_in
 from ttt.games.declaration import require_game
 from ttt.games.moves import legal_move, listed_moves, move_names
 from ttt.games.othello.game import Othello
-from ttt.games.records import UNFINISHED, Game, Games
-
-MEGABYTES = 100  # the whole WTHOR database is about 10 MB as .wtb, and 60 MB as PGN
+from ttt.games.records import UNFINISHED, Game, Games, start_tag
 
 
 class _Played(NamedTuple):
@@ -26,18 +25,25 @@ class _Played(NamedTuple):
     tags: dict[str, str]
 
 
-def read_games(path: files.FilePath, *, size: int = 8) -> Games:
-    """Read Othello games. Passes may be written or left out, and a game may stop early.
+def read_games(path: files.FilePath, *, size: int = 8, start: State | None = None) -> Games:
+    """Read games of Othello, or of whichever game has that `start`.
 
+    Passes may be written or left out, and a game may stop early.
     It takes move lists, PGN, GGF and WTHOR. Each game's `tags` keep what else is recorded. A game
     with another start or other rules is left out, with a warning.
     """
-    start = Othello(size)
+    start = Othello(size) if start is None else start
+    require_game(start)
     data = files.read(path, MEGABYTES)
     games: list[_Played] = []
     left_out: list[str] = []
     try:
-        for number, run in enumerate(_numbered_runs(records_in_file(Path(path).name, data, size))):
+        if is_built_in(start) and start.grid.moves_are_squares:
+            records = records_in_file(Path(path).name, data, start.grid.rows)
+        else:
+            records = _named_records(start, files.as_text(data))
+        for number, run in enumerate(_numbered_runs(records)):
+            _require_start(start, run[0].tags)
             if run[0].unusual:
                 left_out.append(f"game {number + 1} (line {run[0].line}) {run[0].unusual}")
             else:
@@ -55,6 +61,24 @@ def read_games(path: files.FilePath, *, size: int = 8) -> Games:
     moves = [game.moves for game in games]
     winners = [UNFINISHED if game.winner is None else game.winner for game in games]
     return Games(start, moves, winners, list(map(len, moves)), [game.tags for game in games])
+
+
+def _named_records(start: State, text: str) -> Iterator[Record]:
+    for index, (line, tags, moves) in enumerate(read_named_games(text)):
+        _require_start(start, tags)
+        try:
+            yield Record(list(_by_their_names(start, moves)), tags, line)
+        except ValueError as error:
+            if index or tags or not str(error).startswith("ply 1:"):  # or else it is a title
+                raise ValueError(f"line {line}, {error}") from None
+
+
+def _require_start(start: State, tags: dict[str, str]) -> None:
+    """Take out the tag in which `Games.save` said what the game starts from, and check it."""
+    saved = tags.get("Start", "")
+    if saved.isidentifier() or ".from_text(" in saved:  # another program's may be a time of day
+        if tags.pop("Start") != start_tag(start)[:490]:
+            raise ValueError(f"its games start from {saved}, so give that as start=")
 
 
 def _numbered_runs(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -1,7 +1,8 @@
 """Games that have been played: one as a `Game`, many as `Games`."""
 
+import functools
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import overload
@@ -9,10 +10,13 @@ from typing import overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ttt import files
 from ttt.core.state import DRAW, Move, O, State, X
-from ttt.games.base import BitboardGame
-from ttt.games.moves import move_name
+from ttt.formats.records import write_pgn
+from ttt.games.base import BitboardGame, is_built_in
+from ttt.games.moves import move_name, move_names
 
+MEGABYTES = 100  # the whole WTHOR database is about 10 MB as .wtb, and 60 MB as PGN
 UNFINISHED = -1  # stands in `Games.winners` for a record that stops before the end
 
 Tags = Mapping[str, str]  # what else is recorded about a game, as in a PGN file
@@ -64,6 +68,37 @@ class Games(Sequence[Game]):
         self._moves = moves
         self._tags = tags
 
+    @classmethod
+    def of(cls, start: State, games: Sequence[Game]) -> "Games":
+        moves = [game.moves for game in games]
+        ends = (
+            functools.reduce(lambda state, move: state.play(move), each, start) for each in moves
+        )
+        winners = [UNFINISHED if end.winner is None else end.winner for end in ends]
+        return cls(start, moves, winners, list(map(len, moves)), [game.tags for game in games])
+
+    def save(self, path: files.FilePath) -> None:
+        """Write them as text, with their tags, for `ttt.read_games(path, start=...)` to read."""
+        pages = []
+        for game in self:
+            tags = {"Start": start_tag(self.start), **game.tags}
+            pages.append(write_pgn(tags, " ".join(str(game).split())))
+            _require_distinct_names(game)
+        data = "".join(pages).encode(errors="replace")
+        if len(data) > MEGABYTES * 1_000_000:
+            raise ValueError(f"these games take over the limit of {MEGABYTES} MB; save fewer")
+        files.write(path, data)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Games | list) and list(self) == list(other)
+
+    def __add__(self, other: Iterable[Game]) -> "Games | list[Game]":
+        both = [*self, *other]
+        return Games.of(self.start, both) if all(g.start == self.start for g in both) else both
+
+    def __radd__(self, other: Iterable[Game]) -> list[Game]:
+        return [*other, *self]
+
     def __len__(self) -> int:
         return len(self.winners)
 
@@ -90,3 +125,18 @@ class Games(Sequence[Game]):
     def __repr__(self) -> str:
         wins, losses, draws = (int((self.winners == side).sum()) for side in (X, O, DRAW))
         return f"<{len(self):,} games: X won {wins:,}, O won {losses:,}, {draws:,} drawn>"
+
+
+def start_tag(start: State) -> str:
+    """Say what a file's games start from. A game of one's own may yet change its fields."""
+    return repr(start) if is_built_in(start) else type(start).__name__
+
+
+def _require_distinct_names(game: Game) -> None:
+    for state, move in zip([] if is_built_in(game.start) else game.states, game.moves):
+        name = move_name(state, move)
+        if move_names(state, state.moves()).count(name) > 1:
+            raise ValueError(
+                f"two moves are both called {name!r} in {state!r}, so these games could not be "
+                "read back. Declare a `move_name` that tells them apart"
+            )

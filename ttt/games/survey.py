@@ -1,7 +1,10 @@
 """What any game is like: its board, its position in words, and what random games of it show."""
 
 import random
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,6 +14,9 @@ from ttt.core.game_loop import random_game
 from ttt.core.state import CHANCE, DRAW, O, State, X
 from ttt.formats.boards import BLOCKED, EMPTY, MARKS
 from ttt.games.base import BitboardGame
+from ttt.games.declaration import declaration_of
+
+Fact = TypeVar("Fact")
 
 
 def board_of(state: State) -> NDArray[np.number] | None:
@@ -52,23 +58,57 @@ class Survey:
         return max(1, round(len(self.turns) / self._games))
 
 
-_is_played_on_marks: WeakKeyDictionary[type, bool] = WeakKeyDictionary()
+def per_game(judge: Callable[[list[State]], Fact]) -> Callable[[State], Fact]:
+    """Judge each game and shape of board once, from a few random games of it.
+
+    One late position says little, so those also go from the class's own start, if it has one.
+    """
+    known: WeakKeyDictionary[type, dict[object, Fact]] = WeakKeyDictionary()
+
+    def fact(state: State) -> Fact:
+        by_shape, shape = known.setdefault(type(state), {}), getattr(board_of(state), "shape", None)
+        if shape in by_shape:
+            return by_shape[shape]
+        states = []
+        for start in type(state), lambda: state:
+            with suppress(
+                Exception
+            ):  # a game that is still being written can be drawn all the same
+                states += Survey(start(), most_states=100).states
+        states = [each for each in states if getattr(board_of(each), "shape", None) == shape]
+        found = judge(states or [state])
+        return by_shape.setdefault(shape, found) if states[2:] else found
+
+    return fact
 
 
-def drawn_marks(state: State) -> NDArray[np.int64] | None:
-    """The board, if it is one of marks. Mancala's may look so, until a pit holds 4 seeds."""
-    marks, game = marks_of(state), type(state)
-    if marks is None or isinstance(state, BitboardGame):
-        return marks
-    if game not in _is_played_on_marks:
-        try:
-            later = Survey(state, most_states=200).states
-        except Exception:  # a game that is still being written can be drawn all the same
-            return marks
-        if state.over:  # so the survey saw nothing
-            return marks
-        _is_played_on_marks[game] = all(marks_of(each) is not None for each in later)
-    return marks if _is_played_on_marks[game] else None
+@per_game
+def _holds_marks(states: list[State]) -> bool:
+    """Counts may look like marks. But they come to exceed 3, or their total never changes."""
+    boards = [marks for marks in map(marks_of, states) if marks is not None]
+    totals, mixes = {board.sum() for board in boards}, {tuple(sorted(b.flat)) for b in boards}
+    return len(boards) == len(states) and not len(totals) == 1 < len(mixes)
+
+
+def drawn_marks(state: State) -> NDArray[Any] | None:
+    """Give the board if it is drawn as a grid: if it holds marks, or its `pieces` are declared."""
+    if declaration_of(state).pieces is not None:
+        board = board_of(state)
+        return None if board is None or board.ndim > 2 else np.atleast_2d(board + 0)
+    marks = marks_of(state)
+    return (
+        marks if marks is None or isinstance(state, BitboardGame) or _holds_marks(state) else None
+    )
+
+
+def own_svg(state: object) -> str | None:
+    """Give the game's own drawing of a position, if it makes one."""
+    draw = getattr(state, "_repr_svg_", None)
+    return None if draw is None or draw.__module__.startswith("ttt.") else draw()
+
+
+def is_drawn(state: State) -> bool:
+    return drawn_marks(state) is not None or bool(own_svg(state))
 
 
 def has_dice(start: State) -> bool:
@@ -78,7 +118,16 @@ def has_dice(start: State) -> bool:
 
 
 def pieces_of(state: State) -> str:
-    return state.PIECES if isinstance(state, BitboardGame) else "marks"
+    """Say how X and O are drawn. Pieces that move are on a chequered board."""
+    if isinstance(state, BitboardGame):
+        return state.PIECES
+    return "chequered" if declaration_of(state).move_path else "marks"
+
+
+def piece_labels(state: State) -> dict[str, str] | str:
+    """Give the declared `pieces`: the text for each number that has one, or else "numbers"."""
+    declared = declaration_of(state).pieces or {}
+    return declared if isinstance(declared, str) else {f"{n:g}": str(declared[n]) for n in declared}
 
 
 def disc_counts(state: State) -> dict[int, int]:

@@ -16,6 +16,7 @@ from ttt.arena.matches import quiet_match
 from ttt.arguments import number, require_memory, whole
 from ttt.core.state import Agent, State
 from ttt.games.base import is_built_in
+from ttt.games.declaration import require_no_secrets
 from ttt.games.encodings import Encoding, usual_encoding
 from ttt.games.survey import Survey
 from ttt.imports import late_import
@@ -66,6 +67,7 @@ def self_play(
     """
     require_permission_to_search()
     require_unfinished(state)
+    require_no_secrets(state)
     encoding = usual_encoding(state) if network is None else _encoding_of(network, state)
     length = state.empty_count if is_built_in(state) else Survey(state).mean_turns
     pace = COMPILED_PACE if backend(state).is_compiled else PLAIN_PACE

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ttt import seeds
-from ttt.agents.network import Network
+from ttt.agents.network import Network, title_of
 from ttt.arguments import whole
 from ttt.core.state import CHANCE, DRAW, State
 from ttt.games.base import BitboardGame
+from ttt.games.declaration import require_no_secrets
 from ttt.games.encodings import DECLARED, Encoding, Inputs, encodings_of, usual_encoding
 from ttt.games.records import Game, Games
 from ttt.imports import late_import
@@ -42,7 +44,7 @@ DRAWN, WON, LOST = range(3)  # the outputs
 
 
 def train(
-    games: Games,
+    games: Iterable[Game],
     *,
     hidden: Sequence[int] = (200, 125, 75, 25),
     epochs: int | None = None,
@@ -52,9 +54,11 @@ def train(
 
     It uses the symmetries that the game declares.
     """
-    if not isinstance(games, Games):
-        raise TypeError(f"games must come from ttt.simulate or ttt.read_games, not {games!r:.60}")
-    start = games.start
+    listed = games if isinstance(games, Games) or not isinstance(games, Iterable) else list(games)
+    if not isinstance(listed, Sequence) or not listed or not isinstance(listed[0], Game):
+        raise TypeError(f"games must be a list of games, as ttt.simulate gives, not {games!r:.60}")
+    start = listed[0].start
+    require_no_secrets(start)
     encoding, rule = usual_encoding(start), "expected"
     if isinstance(start, BitboardGame) and encoding is not DECLARED:
         encoding, rule = encodings_of(start)[start.SUPERVISED[0]], start.SUPERVISED[1]
@@ -62,7 +66,7 @@ def train(
     epochs = None if epochs is None else whole("epochs", epochs, 1)
     seed = seeds.derive(seeds.resolve_seed(seed))
 
-    examples = examples_from(games, encoding)
+    examples = examples_from(listed, encoding)
     epochs = epochs or int(np.clip(600_000 / len(examples.inputs), 2, 150))
     learner = late_import("ttt.learning.learner").Learner(
         start, encoding, widths, outputs=3, seed=seed
@@ -75,11 +79,15 @@ def train(
     return learner.network(rule)
 
 
-def examples_from(games: Games, encoding: Encoding) -> Examples:
+def examples_from(games: Sequence[Game], encoding: Encoding) -> Examples:
     """Each distinct position after a move, and the share of its games that ended in each result."""
     results: dict[State, list[int]] = {}
-    for moves, repeats in Counter(game.moves for game in games).items():
-        game = Game(games.start, moves)
+    repeated = Counter(games)
+    kinds = {title_of(start) for start in {game.start for game in repeated}}
+    if len(kinds) > 1:
+        raise ValueError(f"a network learns one game, but these are {' and '.join(sorted(kinds))}")
+    for played, repeats in repeated.items():
+        game = replace(played)  # so that its states are not kept
         winner = game.winner
         if winner is None:
             continue

@@ -6,13 +6,14 @@ so nothing here needs a thread or a timer. A message may wait while the kernel i
 carries the `version` of the game that it was made in, and one that has been overtaken is dropped.
 """
 
+import copy
 import functools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 import traitlets
@@ -21,18 +22,19 @@ from ttt import clock
 from ttt.arena.review import review_with_progress
 from ttt.core.state import Move, O, State, X
 from ttt.games.base import BUILT_IN
+from ttt.games.declaration import has_secrets
 from ttt.games.reading import replay
 from ttt.games.records import Game
 from ttt.playing import opponents, scenes
 from ttt.playing.scenes import Data
 from ttt.playing.session import GameSession, Ply
-from ttt.views.pictures import Picture, picture
+from ttt.views.pictures import Picture, labelled
 from ttt.views.widgets import Still
 
 Message = Mapping[str, Any]  # JSON from the front end
 
 WEB = Path(__file__).parent / "web"
-ABOUT_ONE_POSITION = "move", "button", "step", "undo", "branch", "scores", "review"
+ABOUT_ONE_POSITION = "move", "button", "step", "branch", "scores", "review"
 
 
 def joined_script(*more: Path) -> str:
@@ -41,9 +43,18 @@ def joined_script(*more: Path) -> str:
     return re.sub(r'(?m)^import \{[^}]*\} from "[./\w]+\.js";\n', "", "\n".join(sources))
 
 
+class Shelved(NamedTuple):
+    """This is a game that the board can go back to."""
+
+    session: GameSession
+    review: Data | None
+    settings: Any  # of the menu
+
+
 class Board(anywidget.AnyWidget):
     _esm = joined_script()
     _css = (WEB / "board.css").read_text(encoding="utf-8")
+    _settings: Any = None
     view = traitlets.Dict().tag(sync=True)
 
     def __init__(self, session: GameSession) -> None:
@@ -52,6 +63,7 @@ class Board(anywidget.AnyWidget):
         self._version = 0
         self._has_begun = False
         self._handled: object = None  # the front end's name for its last message
+        self._shelf: list[Shelved] = []  # games that gave way to another, the latest last
         self._seat(session)
         self._publish()
         self.on_msg(lambda _, message, buffers: self._receive(message))
@@ -93,11 +105,10 @@ class Board(anywidget.AnyWidget):
     def _seat(self, session: GameSession) -> None:
         self._session = session
         self._problem = ""  # why the last thing that was tried did not happen
-        self._layout = scenes.layout(session)
-        self._frames = [scenes.frame(None, None, session.start)]
+        self._was_secret: bool | None = None  # when the frames were made
         self._framed: list[Ply] = []
         self._scores: Data | None = None
-        self._reviewed: tuple[list[Ply], Data | None] = [], None  # kept while other moves are tried
+        self._reviewed: tuple[list[Ply], Data | None] = [], None
         self._version += 1
 
     # What the front end may ask for.
@@ -111,16 +122,29 @@ class Board(anywidget.AnyWidget):
         if action in ABOUT_ONE_POSITION and message.get("version") != self._version:
             return self._publish()
         with self._showing_what_happens(), self._announcing_the_compiler():
+            before = Shelved(copy.copy(self._session), self._review(), self._settings)
+            before.session.plies = plies = list(self._session.plies)
             self._actions(message)[str(action)]()
+
+            # No game is lost without a way back, except for moves taken back during play.
+            is_kept = (
+                self._session.start is before.session.start
+                and self._session.plies[: len(plies)] == plies
+            )
+            is_in_play = action == "undo" and not (before.review or before.session.state.over)
+            if plies and not is_kept and not is_in_play:
+                self._shelf.insert(0 if action == "restore" else len(self._shelf), before)
 
     def _actions(self, message: Message) -> dict[str, Callable[[], object]]:
         session = self._session
         return {
             "move": lambda: self._person_moves(message["text"]),
-            "button": lambda: self._person_moves(list(session.state.moves())[message["index"]]),
+            "button": lambda: session.play(list(session.state.moves())[message["index"]]),
             "step": self._step,
             "undo": self._undo,
-            "branch": lambda: session.go_back_to(message["ply"]),
+            "branch": lambda: session.go_back_to(
+                len(session.plies) if session.is_secret else message["ply"]
+            ),
             "new": lambda: session.go_back_to(0),
             "load": lambda: self._load(message["text"]),
             "scores": self._find_scores,
@@ -147,7 +171,10 @@ class Board(anywidget.AnyWidget):
 
     def _load(self, text: str) -> None:
         try:
-            self._session.load(replay(self._session.start, text))
+            game = replay(self._session.start, text)
+            if not game.moves:
+                raise ValueError("there are none. Type or paste some first")
+            self._session.load(game)
         except ValueError as error:
             self._problem = f"Those moves were not loaded: {error}."
 
@@ -167,8 +194,15 @@ class Board(anywidget.AnyWidget):
         self._reviewed = list(self._session.plies), review
 
     def _restore(self) -> None:
-        self._session.go_back_to(0)
-        self._session.plies += self._reviewed[0]
+        """Go back to the latest game on the shelf. The present one goes to the shelf's far end."""
+        if self._shelf:
+            session, review, self._settings = self._shelf.pop()
+            self._seat(session)
+            self._reviewed = list(session.plies), review
+
+    def _review(self) -> Data | None:
+        plies, review = self._reviewed
+        return review if plies == self._session.plies else None
 
     # Showing it.
 
@@ -210,8 +244,6 @@ class Board(anywidget.AnyWidget):
             session.go_back_to(len(session.plies) - 1)
             session.notes.append(self._problem)
             return self._publish()
-        reviewed_plies, review = self._reviewed
-        is_current = reviewed_plies == session.plies
         self.view = {
             "version": self._version,
             "handled": self._handled,
@@ -225,13 +257,19 @@ class Board(anywidget.AnyWidget):
             "problem": self._problem,
             "choices": choices,
             "scores": self._scores,
-            "review": review if is_current else None,
-            "mayRestore": review is not None and not is_current,
+            "review": self._review(),
+            "shelved": self._shelf and ("review" if self._shelf[-1].review else "game") or None,
+            "hasSecrets": has_secrets(session.start),
+            "isSecret": session.is_secret,
             "menu": self._menu(),
         }
 
     def _bring_frames_up_to_date(self) -> None:
-        plies, kept = self._session.plies, 0
+        session, plies, kept = self._session, self._session.plies, 0
+        if self._was_secret != session.is_secret:
+            self._was_secret, self._layout = session.is_secret, scenes.layout(session)
+            self._frames, self._framed = [self._frame(None, None, session.start)], []
+            self._version += 1
         while kept < min(len(plies), len(self._framed)) and plies[kept] is self._framed[kept]:
             kept += 1
         if not kept == len(plies) == len(self._framed):
@@ -240,10 +278,17 @@ class Board(anywidget.AnyWidget):
         del self._framed[kept:], self._frames[kept + 1 :]
         for ply in plies[kept:]:
             before = self._session.state_at(len(self._framed))
-            self._frames.append(
-                scenes.frame(before, ply.move, ply.after) | {"who": ply.who, "effort": ply.effort}
-            )
+            frame = self._frame(before, ply.move, ply.after)
+            self._frames.append(frame | {"who": ply.who, "effort": ply.effort})
             self._framed.append(ply)
+
+    def _frame(self, before: State | None, move: Move, state: State) -> Data:
+        seen = self._session.seen
+        if not self._session.is_secret:
+            return scenes.frame(before, move, state)
+        if before is None:
+            return scenes.secret_frame(None, seen(state), state, None)
+        return scenes.secret_frame(seen(before), seen(state), state, int(before.player))
 
     def _menu(self) -> Data | None:
         return None
@@ -251,8 +296,8 @@ class Board(anywidget.AnyWidget):
     def _picture(self) -> Picture:
         state = self._session.state
         again = " again" if state.over else ""
-        result = f"{self._session.headline().partition('.')[0]}\n" if state.over else ""
-        return picture(state, title=f"{result}Run this cell to play{again}.")
+        result = [self._session.headline().partition(".")[0]] if state.over else []
+        return labelled(self._session.seen(state), {}, [*result, f"Run this cell to play{again}."])
 
     def _ipython_display_(self) -> None:
         self._still.show_with(self, self._picture())

@@ -4,8 +4,9 @@ from ttt.arena.review import review
 from ttt.formats.boards import write_board
 from ttt.formats.moves import is_pair, listed
 from ttt.games.base import expertise_of
+from ttt.games.declaration import has_secrets
 from ttt.games.moves import listed_moves, move_names, moves_are_squares
-from ttt.games.survey import drawn_marks
+from ttt.games.survey import drawn_marks, piece_labels
 from ttt.playing.opponents import meaning_of_scores
 from ttt.playing.session import GameSession
 from ttt.views.heat import heat
@@ -25,8 +26,9 @@ def run(session: GameSession) -> int:
             print(note)
         session.notes, state = [], session.state
         if state is not shown:
-            marks = drawn_marks(state)
-            print(f"\n{state if marks is None else write_board(marks)}\n{session.headline()}")
+            marks = None if session.is_secret or piece_labels(state) else drawn_marks(state)
+            board = session.seen(state) if marks is None else write_board(marks)
+            print(f"\n{board}\n{session.headline()}")
             if not by_square and not state.over and not session.waiting:
                 print(f"The moves are {listed_moves(state, state.moves(), most=40)}.")
             shown = state
@@ -35,7 +37,7 @@ def run(session: GameSession) -> int:
             if line:
                 print(f"The line is {listed(line, most=40)}.")
             print(f"The moves were: {session.game}")
-            asked = session.people and _read("Review the game? (y/n) ")
+            asked = session.people and not has_secrets(state) and _read("Review the game? (y/n) ")
             if asked and asked.lower() in ("y", "yes", "r", "review"):
                 print(review(session.game))
             return 0
@@ -69,7 +71,7 @@ def _obey(session: GameSession, typed: str, help_text: str) -> bool:
         session.undo()
     elif word == "new":
         session.go_back_to(0)
-    elif word == "review":
+    elif word == "review" and not has_secrets(state):
         print(review(session.game))
     elif word == "moves":
         print(listed_moves(state, state.moves(), most=400))

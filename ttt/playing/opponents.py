@@ -3,6 +3,7 @@
 Each opponent is set up to answer within a second.
 """
 
+import math
 import random
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ from ttt.core.minimax import is_certain
 from ttt.core.state import Agent, Move, State
 from ttt.formats.moves import SearchValue
 from ttt.games.base import BUILT_IN, expertise_of, is_built_in
+from ttt.games.declaration import has_secrets
 from ttt.games.isolation import Isolation
 from ttt.games.moves import marks_squares
 from ttt.games.othello.game import Othello
@@ -73,7 +75,9 @@ def usual(state: State) -> str:
     names = offered(state)
     if "engine" in expertise_of(state).networks():
         return "engine"
-    return next(name for name in ("selfplay", "alphabeta-limited", "mcts") if name in names)
+    return next(
+        name for name in ("selfplay", "alphabeta-limited", "mcts", "random") if name in names
+    )
 
 
 def feasible(name: str, state: State) -> tuple[str, str]:
@@ -94,6 +98,8 @@ def _opponents(state: State) -> dict[str, Agent | None]:
     is_quick = is_built_in(state) and (state.grid.is_tiny or find_spec("numba") is not None)
     is_quickest = is_quick and is_built_in(state) and state.size <= 8
     agents: dict[str, Agent | None] = {"person": None, "random": Random()}
+    if has_secrets(state):
+        return agents
     agents["mcts"] = MCTS(50_000, seconds=SECONDS)
     if has_dice(state):
         agents["expectimax"] = Expectimax(3)
@@ -215,6 +221,8 @@ def meaning_of_scores(agent: object, state: State) -> str:
 
 def score_labels(agent: object, state: State, score: float, usual: str) -> tuple[str, str]:
     """A score as a square shows it, and in full."""
+    if not math.isfinite(score):
+        return usual, usual
     if is_certain(score):
         result, _, plies = repr(SearchValue(score)).split()
         return f"{result[0].upper()}{plies}", f"{'wins' if score > 0 else 'loses'} in {plies}"

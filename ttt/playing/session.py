@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ttt.agents.backend import someone_waiting
 from ttt.agents.base import HasScores, has_scores, require_agent
@@ -12,9 +12,10 @@ from ttt.agents.search import AlphaBeta, Engine, Minimax, Special
 from ttt.arena.referee import ask
 from ttt.core.game_loop import roll
 from ttt.core.state import CHANCE, PASS, Agent, Move, O, State, X, opponent
+from ttt.formats.moves import Square, listed, read_move, square_name
 from ttt.games.base import expertise_of
-from ttt.games.declaration import require_game
-from ttt.games.moves import drops_down_columns, move_name, typed_move
+from ttt.games.declaration import has_secrets, require_game, view_of
+from ttt.games.moves import drops_down_columns, listed_moves, move_name, move_path, typed_move
 from ttt.games.records import Game
 from ttt.games.survey import side_name, status
 from ttt.playing.opponents import plain_name
@@ -40,11 +41,16 @@ class GameSession:
         self.start = start
         self.plies: list[Ply] = []
         self.notes: list[str] = []  # what has happened since a person last acted
-        self.by_column = drops_down_columns(start)
+        self.picked: list[Square] = []  # the squares clicked so far, of a move that takes several
+        self.by_column = not has_secrets(start) and drops_down_columns(start)
         self.seat(x, o, names)
 
     def seat(self, x: Agent | None, o: Agent | None, names: Mapping[int, str] | None) -> None:
         """Say who plays from here on."""
+        if x is None and o is None and has_secrets(self.start):
+            raise ValueError(
+                "two people cannot share a board in a game with secrets; give an agent as x= or o="
+            )
         self.agents = {X: x, O: o}
         self.people = [side for side, agent in self.agents.items() if agent is None]
         self.names = {}
@@ -63,6 +69,19 @@ class GameSession:
 
     def state_at(self, ply: int) -> State:
         return self.plies[ply - 1].after if ply else self.start
+
+    @property
+    def is_secret(self) -> bool:
+        """Is there anything that a person may not see yet?"""
+        return has_secrets(self.start) and not self.state.over
+
+    def seen(self, state: State) -> Any:
+        """Give what a person at this board may see of a state."""
+        if not self.is_secret:
+            return state
+        return (
+            view_of(state, self.people[0]) if self.people else "All is hidden until the game ends."
+        )
 
     @property
     def game(self) -> Game:
@@ -86,12 +105,44 @@ class GameSession:
             self.notes.append(f"It is {whose}.")
             return False
         try:
-            legal = typed_move(state, move, self.by_column)
+            chosen = self._click(move) or [typed_move(state, move, self.by_column)]
         except ValueError as error:
             self.notes.append(f"{error}.")
             return False
-        self.plies.append(Ply(legal, state.play(legal)))
+        if len(chosen) == 1 and self.picked in ([], move_path(state, chosen[0])):
+            self.play(chosen[0])
+        else:
+            self.notes.append(f"That could become {listed_moves(state, chosen)}.")
         return True
+
+    def play(self, move: Move) -> None:
+        """Make a person's move that is known to be legal."""
+        self.notes = []
+        self._make(move, "")
+
+    def _click(self, text: object) -> list[Move]:
+        """Take a click as a step along a `move_path`, and give the moves that it may yet become."""
+        state, picked, self.picked = self.state, self.picked, []
+        paths = {move: move_path(state, move) for move in state.moves()}
+        try:
+            square = read_move(text)
+        except ValueError:
+            return []
+        if not any(paths.values()) or square == PASS or isinstance(text, tuple) and text in paths:
+            return []
+        for clicks in [*picked, square], [square]:
+            if fitting := [move for move, path in paths.items() if path[: len(clicks)] == clicks]:
+                self.picked = clicks
+                return fitting
+        self.picked = picked
+        starts = listed(
+            dict.fromkeys(
+                path[len(picked)]
+                for path in paths.values()
+                if path[: len(picked)] == picked and path[len(picked) :]
+            )
+        )
+        raise ValueError(f"{square_name(square)} cannot be chosen now; choose from {starts}")
 
     def step(self) -> bool:
         """An agent's move, a roll of the dice, or a forced pass. Was it made?"""
@@ -128,13 +179,16 @@ class GameSession:
 
     def _make(self, move: Move, note: str, who: str = "", effort: str = "") -> bool:
         self.plies.append(Ply(move, self.state.play(move), who, effort))
-        self.notes.append(note)
+        self.picked = []
+        if self.is_secret:
+            note = f"{who} has played." if who else ""
+        self.notes += [note] if note else []
         return True
 
     def scorer(self) -> tuple[str, HasScores] | None:
         """The mover or, for a person, the opponent: whoever has scores to show, with their name."""
         state = self.state
-        if state.over or state.player == CHANCE:
+        if state.over or state.player == CHANCE or self.is_secret:
             return None
         for side in (state.player, opponent(state.player)):
             agent = self.agents[side]
@@ -153,18 +207,20 @@ class GameSession:
 
     def undo(self) -> None:
         """Go back to a person's last choice or, between two agents, one move."""
+        if self.is_secret:
+            self.notes = ["No move can be taken back while there are secrets."]
+            return None
         for ply in reversed(range(len(self.plies))):
             if not self.people or self.is_chosen_by_a_person(self.state_at(ply)):
                 return self.go_back_to(ply)
         self.notes = ["There is no move to take back."]
 
     def go_back_to(self, ply: int) -> None:
-        del self.plies[ply:]
-        self.notes = []
+        self.plies, self.notes, self.picked = self.plies[:ply], [], []
 
     def load(self, game: Game) -> None:
         self.plies = list(map(Ply, game.moves, game.states[1:]))
-        self.notes = []
+        self.notes, self.picked = [], []
 
     def headline(self) -> str:
         state, text = self.state, status(self.state)

@@ -4,9 +4,9 @@ import math
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ttt.core.minimax import is_certain
+from ttt.core.minimax import GUESS_LIMIT, is_certain
 from ttt.core.state import Move, State
-from ttt.formats.moves import SearchValue, Square, is_pair
+from ttt.formats.moves import Discs, SearchValue, Square, is_pair
 from ttt.games.moves import drawn_squares, move_names, unshared
 from ttt.games.survey import drawn_marks
 from ttt.views.style import HEAT
@@ -15,6 +15,7 @@ from ttt.views.style import HEAT
 class Heat(NamedTuple):
     label: str
     shade: int  # its place in `style.HEAT`
+    is_a_note: bool = False  # on a move that a review speaks of, and no score
 
 
 class HeatMap(NamedTuple):
@@ -22,47 +23,50 @@ class HeatMap(NamedTuple):
     in_words: list[str]  # the scores of moves that have no square to themselves
 
 
+NEUTRAL = len(HEAT) // 2
+
+
 def heat(scores: Mapping[Move, float]) -> dict[Move, Heat]:
-    """Certain results take the two ends of the shades, and guesses are spread over the rest."""
-    guesses = [score for score in scores.values() if not is_certain(score)]
-    low, high = _range_of_shades(guesses)
-    best_shade = len(HEAT) - 1
-    kept_at_each_end = 1 if len(guesses) < len(scores) else 0
-    heats = {}
-    for move, score in scores.items():
+    """Shade bluer above a neutral score, and more orange below. Sure results are the darkest."""
+    guesses = [float(score) for score in scores.values() if abs(float(score)) <= GUESS_LIMIT]
+    origin, span = _scale(guesses or [0])
+    steps = NEUTRAL - any(map(is_certain, scores.values()))
+
+    def shade(score: float) -> int:
         if is_certain(score):
-            label = repr(SearchValue(score)).replace(" in", "")
-            heats[move] = Heat(label, best_shade if score > 0 else 0)
-        else:
-            share = (score - low) / (high - low) if high > low else 0.5
-            shade = kept_at_each_end + round(share * (best_shade - 2 * kept_at_each_end))
-            heats[move] = Heat(_label(score + 0.0), shade)
-    return heats
+            return len(HEAT) - 1 if score > 0 else 0
+        return NEUTRAL + (0 if math.isnan(score) else round(steps * (score - origin) / span))
+
+    return {move: Heat(_label(score), shade(float(score))) for move, score in scores.items()}
 
 
-def _are_shares(scores: Collection[float]) -> bool:
-    return min(scores, default=-1) >= 0 and math.isclose(sum(scores), 1, abs_tol=1e-6)
+def _scale(scores: Collection[float]) -> tuple[float, float]:
+    """Give the neutral score, and how far from it the darkest shade is.
 
-
-def _range_of_shades(scores: Collection[float]) -> tuple[float, float]:
-    """The scores that get the worst shade and the best. Scores that hardly differ get neither."""
-    low, high = min(scores, default=0), max(scores, default=0)
-    if _are_shares(scores):
-        return (0, high) if high > 1.2 * low else (0, 2 * high)
-    size = max(abs(low), abs(high))
-    narrowest = 0.5 if size <= 1 else 0.2 * size
-    padding = max(0, narrowest - (high - low)) / 2
-    return low - padding, high + padding
+    It is 0 or, for shares and for large scores all of one sign, the score nearest to 0. Scores that
+    hardly differ get the same shade.
+    """
+    low, high = min(scores), max(scores)
+    size = max(-low, high)
+    are_shares = low >= 0 and math.isclose(sum(scores), 1, abs_tol=1e-6)
+    if size <= 1 and not are_shares:
+        return 0, max(size, 0.25)
+    origin = max(low, min(0, high))
+    return origin, max(high - origin, origin - low, 0.2 * size)
 
 
 def _label(score: float) -> str:
-    if abs(score) >= 1e7:
-        return f"{score:.0e}"
+    if isinstance(score, Discs):
+        return repr(score)
+    score = float(score) + 0.0
+    if not math.isfinite(score):
+        return "?" if math.isnan(score) else "∞" if score > 0 else "-∞"
+    if is_certain(score):
+        return repr(SearchValue(score)).replace(" in", "")
     if abs(score) >= 1e4:
-        return f"{score / 1000:.0f}k"
-    if abs(score) >= 100 or score != score or score == round(score):
-        return f"{score:.0f}"
-    return f"{score:.1f}" if abs(score) >= 10 else f"{score:.2f}"
+        return f"{score:.0e}" if abs(score) >= 1e7 else f"{score / 1000:.0f}k"
+    decimals = 0 if abs(score) >= 100 or score == round(score) else 1 if abs(score) >= 10 else 2
+    return f"{score:.{decimals}f}"
 
 
 def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:

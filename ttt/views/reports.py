@@ -1,124 +1,56 @@
-"""How states and results show themselves as the last line of a cell, and tables of any values.
+"""How states and results show themselves as the last line of a cell.
 
 They know nothing of pictures or HTML. This file gives each class the method that a notebook calls.
-The pages are in `reports.html`, which escapes every value, so a name stays a name.
+The pages are in `reports.html`.
 """
 
-import base64
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache
-from html import escape
-from numbers import Integral, Real
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from ttt.arena.audits import Audit
 from ttt.arena.results import Match, Tournament
 from ttt.arena.review import Mistake, Review
 from ttt.core.intervals import interval
-from ttt.core.state import DRAW, Move, O, State, X
-from ttt.formats.moves import with_interval
+from ttt.core.state import DRAW, O, State, X
+from ttt.formats.moves import Square
 from ttt.games.moves import drawn_squares, move_name
 from ttt.games.records import UNFINISHED, Game, Games
-from ttt.games.survey import drawn_marks, side_name
-from ttt.imports import late_import
+from ttt.games.survey import is_drawn, pieces_of, side_name
 from ttt.learning.checkpoints import History
 from ttt.views.heat import Heat
-from ttt.views.pictures import Picture, Png, film, gallery, labelled, picture
+from ttt.views.pictures import Picture, film, gallery, labelled, macros, picture
+from ttt.views.plots import plot
 from ttt.views.style import HEAT
-
-RowName = TypeVar("RowName", bound=Hashable)
-ColumnName = TypeVar("ColumnName", bound=Hashable)
-
-
-@runtime_checkable
-class Scored(Protocol):
-    """Such as a match."""
-
-    @property
-    def score(self) -> float: ...
-
-    @property
-    def interval(self) -> tuple[float, float]: ...
-
-
-def table(rows: Mapping[RowName, Mapping[ColumnName, object]], *, corner: str = "") -> "TextTable":
-    """A table from {row: {column: value}}. A match, or (share, low, high), shows its interval."""
-    columns = list(dict.fromkeys(column for row in rows.values() for column in row))
-    body = [[_cell(name), *(_cell(row.get(c, "")) for c in columns)] for name, row in rows.items()]
-    return TextTable([[corner, *map(_cell, columns)], *body])
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, Scored):
-        return with_interval(value.score, *value.interval)
-    if isinstance(value, tuple) and len(value) == 3 and all(isinstance(n, Real) for n in value):
-        if 0 <= value[1] < value[2] <= 1 and 0 <= value[0] <= 1:
-            return with_interval(*value)
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return f"{int(value):,}"
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < 1e300:
-        return f"{float(value):,.0f}" if abs(float(value)) >= 1000 else f"{float(value):.4g}"
-    return str(value)
-
-
-@cache
-def macros() -> Any:
-    jinja2 = late_import("jinja2")
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("ttt.views", ""),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters.update(with_interval=_cell, image=image_html)
-    return pages.get_template("reports.html").module
-
-
-@dataclass(repr=False)
-class TextTable:
-    rows: list[list[str]]  # the first has the headings
-
-    def _repr_html_(self) -> str:
-        return str(macros().table(self.rows))
-
-    def __repr__(self) -> str:
-        widths = [max(map(len, column)) for column in zip(*self.rows)]
-        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in self.rows)
-
-
-def image_html(drawing: Picture, description: str) -> str:
-    data, about = drawing._repr_png_()
-    source = f"data:image/png;base64,{base64.b64encode(data).decode()}"
-    return f'<img src="{source}" width="{about["width"]}" alt="{escape(description)}">'
+from ttt.views.tables import TextTable, table
 
 
 def shows(kind: type, method: str) -> Callable[[Callable[[Any], object]], None]:
     return lambda function: setattr(kind, method, function)
 
 
-@shows(State, "_repr_png_")
-def _state(state: State) -> Png | None:
-    return None if drawn_marks(state) is None else picture(state)._repr_png_()
+def drawn_as(kind: type, draw: Callable[[Any], object]) -> None:
+    """Let a class show itself as the picture that `draw` gives, if it gives one."""
+
+    def in_form(method: str) -> Callable[[object], object]:
+        return lambda thing: getattr(draw(thing), method, lambda: None)()
+
+    for method in "_repr_html_", "_repr_svg_", "_repr_png_":
+        setattr(kind, method, in_form(method))
 
 
-@shows(Game, "_repr_png_")
-def _game(game: Game) -> Png | None:
-    drawn = film(game)
-    return None if drawn is None else drawn._repr_png_()
-
-
-@shows(History, "_repr_png_")
-def _history(history: History) -> Png:
+def _history(history: History) -> object:
     # A run that was carried on may have had other opponents before, so each has its own points.
     series: dict[str, dict[float, list[float]]] = {}
     for point in history:
         for name, score in point["scores"].items():
             series.setdefault(name, {})[point["games"]] = score
     labels = "Score against fixed opponents as it trains", series, "games of self-play", "score"
-    plot = late_import("ttt.views.plots").plot
-    return plot(*labels, reference={"even": 0.5}, percent=True)._repr_png_()
+    return plot(*labels, reference={"even": 0.5}, percent=True)
 
+
+drawn_as(State, lambda state: picture(state) if is_drawn(state) else None)
+drawn_as(Game, film)
+drawn_as(History, _history)
 
 RESULTS = {"X wins": X, "O wins": O, "draw": DRAW, "unfinished": UNFINISHED}
 
@@ -152,7 +84,7 @@ def _match(match: Match) -> str:
 @shows(Tournament, "_repr_html_")
 def _tournament(result: Tournament) -> str:
     each_once = [match for (a, b), match in result.matches.items() if a < b]
-    return str(macros().tournament(result)) + _forfeits_html(each_once)
+    return str(macros("reports.html").tournament(result)) + _forfeits_html(each_once)
 
 
 def _forfeits_html(matches: Iterable[Match], most: int = 10) -> str:
@@ -174,7 +106,7 @@ def _forfeits_html(matches: Iterable[Match], most: int = 10) -> str:
 def _audit(report: Audit) -> str:
     game, side = report.game, report.side
     if game is None or side is None:
-        return str(macros().audit(report))
+        return str(macros("reports.html").audit(report))
 
     ply = next(
         ply
@@ -184,7 +116,7 @@ def _audit(report: Audit) -> str:
     blunder = f"move {ply + 1} ({move_name(game.states[ply], game.moves[ply])})"
     ending = "draws a game that it could have won" if game.winner == DRAW else "loses"
     story = f"Playing {side_name(game.start, side)}, it errs at {blunder} and {ending}: {game}"
-    return str(macros().audit(report, story, film(game)))
+    return str(macros("reports.html").audit(report, story, film(game)))
 
 
 MOST_PICTURED = 8  # of a review's mistakes. The rest are listed in words
@@ -193,21 +125,30 @@ MOST_PICTURED = 8  # of a review's mistakes. The rest are listed in words
 @shows(Review, "_repr_html_")
 def _review(report: Review) -> str:
     pictures = [_mistake_picture(report, mistake) for mistake in report.mistakes[:MOST_PICTURED]]
-    return str(
-        macros().review(report, late_import("ttt.views.plots").review_graph(report), pictures)
+    return str(macros("reports.html").review(report, _graph(report), pictures))
+
+
+def _graph(report: Review) -> Picture:
+    start, step = report.game.start, len(report.values) // 15 + 1
+    names = [side_name(start, side) for side in (X, O)]
+    values = ", ".join(
+        f"{value:+.1f} after move {ply}"
+        for ply, value in list(enumerate(report.values))[::-step][::-1]
     )
+    words = f"A graph of who was winning, from +1 for {names[0]} to -1 for {names[1]}: {values}."
+    return Picture(str(macros().graph(report, names, pieces_of(start) == "discs")), 480, 172, words)
+
+
+def mistake_notes(state: State, mistake: Mistake) -> dict[Square, Heat]:
+    """Mark the move that was played, and the better one, on their squares."""
+    squares = drawn_squares(state)
+    notes = dict.fromkeys(squares.get(mistake.played, []), Heat("played", 0, True))
+    return notes | dict.fromkeys(squares.get(mistake.best, []), Heat("better", len(HEAT) - 1, True))
 
 
 def _mistake_picture(report: Review, mistake: Mistake) -> Picture:
     line = report.line_of(mistake)
-    state = line.start
-    squares = drawn_squares(state)
-
-    def labels(move: Move, heat: Heat) -> dict[tuple[int, int], Heat]:
-        return dict.fromkeys(squares.get(move, []), heat)
-
-    played, better = Heat("played", 0), Heat("better", len(HEAT) - 1)
-    marked = labels(mistake.played, played) | labels(mistake.best, better)
-    before = labelled(state, marked, [f"Before move {mistake.ply + 1}"])
+    notes = mistake_notes(line.start, mistake)
+    before = labelled(line.start, notes, [f"Before move {mistake.ply + 1}"])
     after = picture(line.states[-1], title="After the answer" if mistake.line else "After it")
     return gallery([before, after])

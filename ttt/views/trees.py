@@ -1,6 +1,9 @@
-"""Search trees as pictures: what alpha-beta explores and skips, and what tree search visits."""
+"""Trees as pictures: a textbook's, what alpha-beta explores, and what tree search visits."""
 
-from collections.abc import Callable, Iterator
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, cast
 
 from ttt.core.alphabeta import MoveOrder, alphabeta
 from ttt.core.mcts import TreeNode
@@ -9,8 +12,111 @@ from ttt.core.state import Move, State
 from ttt.core.validation import choices
 from ttt.games.heuristics import zero
 from ttt.games.moves import move_names
-from ttt.views.branches import Branch, draw_tree
-from ttt.views.pictures import Picture
+from ttt.views.pictures import LETTER, WIDEST, Picture, drawing, macros
+
+GAP, DROP = 6, 34  # pixels between neighbours, and from one level to the next
+MOST_DESCRIBED = 60  # nodes
+SHAPES = {"max": "MAX", "min": "MIN", "chance": "chance"}
+
+
+@dataclass(eq=False)
+class Node:
+    label: object = ""  # inside it
+    children: Sequence["Node"] = ()
+    shape: Literal["max", "min", "chance", "leaf"] = "leaf"
+    look: Literal["plain", "current", "chosen", "faded"] = "plain"
+    edge: object = ""  # at the end of the line that leads to it
+    note: object = ""  # beside it or, if it has no children, under it
+    state: State | None = None  # to draw in place of a shape, with the label under it
+    weight: float = 1.0  # the thickness of its line
+
+
+class Box:
+    """A box is a node with its words, laid out. `x` is its middle."""
+
+    def __init__(self, node: Node, parent: "Box | None", side: float) -> None:
+        self.node, self.parent = node, parent
+        self.picture = None if node.state is None else drawing(node.state, {}, side)
+        self.edge, notes = str(node.edge).splitlines(), str(node.note).splitlines()
+        self.beside, self.under = (notes, []) if node.children else ([], notes)
+        self.label = " ".join(str(node.label).split())
+        is_triangle = node.shape in ("max", "min")
+        self.width = max(26, 10 + _width([self.label])) * (1.6 if is_triangle else 1)
+        self.height: float = 38 if is_triangle else 26
+        if self.picture:
+            self.width, self.height = self.picture.width, self.picture.height
+            self.under = str(node.label).splitlines() or [""]
+        self.children = [Box(child, self, side) for child in node.children]
+
+        own = max(self.width + 2 * _width(self.beside), _width(self.edge + self.under))
+        self.span: float = max(own + GAP, sum(child.span for child in self.children))
+        self.x = self.top = self.edge_height = self.bottom = 0.0
+
+    def place(self, left: float) -> None:
+        """Share out the room below it, and stand over the middle of its children."""
+        left += (self.span - sum(child.span for child in self.children)) / 2
+        self.x = left
+        for child in self.children:
+            child.place(left)
+            left += child.span
+        if self.children:
+            self.x = (self.children[0].x + self.children[-1].x) / 2
+
+
+def _width(lines: Sequence[str]) -> float:
+    return max(map(len, lines), default=0) * 12 * LETTER
+
+
+def _in_words(node: Node) -> str:
+    parts = [
+        node.edge,
+        SHAPES.get(node.shape),
+        node.label,
+        node.note,
+        node.look != "plain" and node.look,
+    ]
+    own = ", ".join(
+        " ".join(str(part).split()) for part in parts if part or part == 0 and part is not False
+    )
+    return (own or "a node") + (
+        f" ({'; '.join(map(_in_words, node.children))})" if node.children else ""
+    )
+
+
+def tree(root: Node, title: str = "") -> Picture:
+    """Draw a tree, with each parent over the middle of its children."""
+
+    def leaves(node: Node) -> int:
+        return sum(map(leaves, node.children)) or 1
+
+    level = [Box(root, None, side=max(27, min(54, WIDEST / leaves(root) - GAP)))]
+    width = (
+        max(level[0].span + 2 * _width(level[0].beside), min(len(title), 45) * 14 * LETTER * 1.1)
+        + GAP
+    )
+    level[0].place((width - level[0].span) / 2)
+    lines = textwrap.wrap(title, round(width / 14 / LETTER / 1.1))
+    boxes, top = [], 4.0 + 22 * len(lines)
+    while level:
+        edge_height = max(15 * len(box.edge) + 4 * bool(box.edge) for box in level)
+        for box in level:
+            box.top, box.edge_height = (
+                top + edge_height * (not box.edge),
+                edge_height * bool(box.edge),
+            )
+            box.bottom = top + edge_height + box.height + 15 * len(box.under) + 4 * bool(box.under)
+        boxes += level
+        top, level = (
+            max(box.bottom for box in level) + DROP,
+            [c for box in level for c in box.children],
+        )
+
+    body = macros().text(lines, 2, 11, 14, anchor="start", weight="bold") + macros().tree(boxes)
+    words = textwrap.shorten(_in_words(root), 25 * MOST_DESCRIBED, placeholder=" and so on")
+    kind = f"A tree of {len(boxes)} nodes, each with its children in brackets"
+    description = f"{title}. {kind}: {words}".removeprefix(". ")
+    return Picture(str(body), width, top - DROP + 4, description)
+
 
 MOST_NODES = 300
 
@@ -18,17 +124,25 @@ MOST_NODES = 300
 def search_steps(state: State, prune: bool = True) -> list[Picture]:
     """A picture for each step of a search to the end, in row order, valued for the root's mover."""
     root = whole_tree(state)
-    return [draw_tree(root, "a search tree", node) for node in labelling_search(root, prune)]
+    pictures = []
+    for node in labelling_search(root, prune):
+        node.look = "current"
+        pictures.append(tree(root))
+        node.look = "plain"
+    return pictures
 
 
-def whole_tree(state: State) -> Branch:
+def whole_tree(state: State) -> Node:
     """Every node is faded, until a search comes to it."""
-    root = Branch(state, weight=0)
+    root = Node(state=state, look="faded")
     nodes = [root]
     for node in nodes:  # which grows as we go
-        moves = [] if node.state.over else choices(node.state)
-        for move, name in zip(moves, move_names(node.state, moves)):
-            node.children.append(Branch(node.state.play(move), name, weight=0))
+        here = cast(State, node.state)
+        moves = [] if here.over else choices(here)
+        named = zip(moves, move_names(here, moves))
+        node.children = [
+            Node(edge=name, state=here.play(move), look="faded") for move, name in named
+        ]
         nodes += node.children
         if len(nodes) > MOST_NODES:
             raise ValueError(f"this tree has over {MOST_NODES} nodes; draw one nearer the end")
@@ -62,17 +176,19 @@ def trace(
     return visited
 
 
-def labelling_search(root: Branch, prune: bool) -> Iterator[Branch]:
+def labelling_search(root: Any, prune: bool) -> Iterator[Node]:
     """Label the tree as a search goes through it. Yield each node going in, and coming out."""
     player = root.state.player
-    path: list[Branch] = []
+    path: list[Any] = []  # of nodes, each of which has a state
 
-    def known(node: Branch) -> tuple[int, ...]:
+    def known(node: Any) -> tuple[int, ...]:
         """Give the least that it can be worth, what the search found, and the most."""
         if node.state.over:
             return (node.state.utility(player),) * 3
         choose, worst = (max, -1) if node.state.player == player else (min, 1)
-        below = [known(child) if child.weight else (-1, worst, 1) for child in node.children]
+        below = [
+            known(child) if child.look != "faded" else (-1, worst, 1) for child in node.children
+        ]
         return tuple(map(choose, zip(*below)))
 
     horizon = Horizon(player, MOST_NODES, zero)
@@ -88,29 +204,31 @@ def labelling_search(root: Branch, prune: bool) -> Iterator[Branch]:
             relation = "" if low == high else "<= " if value == high else ">= "
             node.label = relation + (f"{value:+d}" if value else "0")
             yield node
-        if ply or not root.weight:
-            path.append(next(c for c in path[-1].children if not c.weight) if ply else root)
-            path[-1].weight = 1
+        if ply or root.look == "faded":
+            path.append(next(c for c in path[-1].children if c.look == "faded") if ply else root)
+            path[-1].look = "plain"
             if path[-1].children:
                 path[-1].label = "max" if path[-1].state.player == player else "min"
                 yield path[-1]
 
 
 def visit_tree(root: TreeNode) -> Picture:
-    """A tree search's visits and mean results, each for the player who made that move.
+    """Draw a tree search's visits and mean results, each for the player who made that move.
 
     It shows the root's nine most visited moves and, below the top three, their own top three.
     """
 
-    def branch(node: TreeNode, move: str, level: int, expand: bool) -> Branch:
-        label = f"n={node.visits}" + (f"\n{node.total / node.visits:+.2f}" if level else "")
-        drawn = Branch(node.state, move, label, weight=0.5 + 6 * node.visits / root.visits)
-        if expand and level < 2:
-            ranked = sorted(node.children, key=lambda move: -node.children[move].visits)
-            shown = [move for move in node.state.moves() if move in ranked[: 3 if level else 9]]
-            for each, name in zip(shown, move_names(node.state, shown)):
-                child = branch(node.children[each], name, level + 1, expand=each in ranked[:3])
-                drawn.children.append(child)
-        return drawn
+    def drawn(node: TreeNode, move: str, level: int, expand: bool) -> Node:
+        ranked = sorted(node.children, key=lambda move: -node.children[move].visits)
+        kept = ranked[: 3 if level else 9] if expand and level < 2 else []
+        shown = [move for move in node.state.moves() if move in kept]
+        children = [
+            drawn(node.children[each], name, level + 1, expand=each in ranked[:3])
+            for each, name in zip(shown, move_names(node.state, shown))
+        ]
+        label = f"n={node.visits}" + (f"\n{node.mean:+.2f}" if level else "")
+        return Node(
+            label, children, edge=move, state=node.state, weight=0.5 + 6 * node.visits / root.visits
+        )
 
-    return draw_tree(branch(root, "", 0, expand=True), "the tree's visits and values")
+    return tree(drawn(root, "", 0, expand=True))

@@ -7,15 +7,13 @@ it, unless that holds a live widget.
 """
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import ipywidgets as widgets
 from IPython.display import display
 
 from ttt.core.state import State
-from ttt.games.records import Game
 from ttt.views.pictures import Picture, picture
-from ttt.views.reports import image_html
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 HIDE_A_DEAD_WIDGET = (
@@ -47,11 +45,15 @@ class Still:
             self._send(still, update=True)
 
     def _send(self, still: Picture, update: bool) -> None:
-        image, about_image = still._repr_png_()
-        tag = image_html(still, still.description)
-        html = f'<div class="ttt-still {self._id}">{HIDE_A_DEAD_WIDGET}{tag}</div>'
-        data = {"text/html": html, "image/png": image, "text/plain": repr(still)}
-        metadata = {"image/png": about_image}
+        html = f'<div class="ttt-still {self._id}">{HIDE_A_DEAD_WIDGET}{still._repr_html_()}</div>'
+        data: dict[str, object] = {
+            "text/html": html,
+            "image/svg+xml": still.svg,
+            "text/plain": repr(still),
+        }
+        metadata = {}
+        if png := still._repr_png_():
+            data["image/png"], metadata["image/png"] = png
         display(data, metadata=metadata, raw=True, display_id=self._id, update=update)
 
 
@@ -60,7 +62,7 @@ class Steps(widgets.VBox):
         self._frames, last = frames, len(frames) - 1
         self._still = Still()
         self.slider = widgets.IntSlider(0 if from_start else last, 0, last, description="step")
-        self._image = widgets.Image(format="png", layout={"max_width": "100%"})
+        self._image = widgets.HTML()
         self.slider.observe(lambda change: self._show(), "value")
         self._show()
         style = widgets.HTML(
@@ -75,17 +77,8 @@ class Steps(widgets.VBox):
 
     def _show(self) -> None:
         shown = self._picture(self.slider.value)
-        self._image.value, about = shown._repr_png_()
-        self._image.width = about["width"]
+        self._image.value = shown._repr_html_()
         self._still.update(shown)
 
     def _ipython_display_(self) -> None:
         self._still.show_with(self, self._picture(self.slider.value))
-
-
-def steps(frames: Game | Iterable[State | Picture], from_start: bool = False) -> Steps:
-    """A slider through a game, or through states or pictures. By default it opens on the last."""
-    listed = list(frames.states if isinstance(frames, Game) else frames)
-    if not listed:
-        raise ValueError("there is nothing to step through")
-    return Steps(listed, from_start)

@@ -1,11 +1,11 @@
 """How a check's result looks in a notebook: a tick, or a panel that explains what is wrong."""
 
 import re
+from dataclasses import replace
 from html import escape
 
 from ttt.progress import is_in_a_notebook
 from ttt.views import style
-from ttt.views.reports import image_html
 from ttt_classroom.checker.diagnosis import Diagnosis
 
 
@@ -36,7 +36,7 @@ def show_tick(name: str) -> None:
 def panel_html(headline: str, diagnosis: Diagnosis) -> str:
     case = ""
     if diagnosis.picture:
-        case += image_html(diagnosis.picture, diagnosis.case)
+        case += replace(diagnosis.picture, description=diagnosis.case)._repr_html_()
     if diagnosis.caption:
         case += (
             f'<pre style="line-height: 1.25; background: none">{escape(diagnosis.caption)}</pre>'

@@ -13,8 +13,8 @@ from ttt.core.state import CHANCE, DRAW, O, X
 from ttt.formats.boards import EMPTY
 from ttt.formats.moves import listed
 from ttt.games.tictactoe import TicTacToe
-from ttt.views.diagrams import tree
 from ttt.views.pictures import gallery, picture
+from ttt.views.trees import tree
 from ttt_classroom.checker.describing import as_text, drawing_of
 from ttt_classroom.checker.diagnosis import Draw
 from ttt_classroom.sheets import bandits, chance, dice, pruning, self_play

@@ -1,11 +1,11 @@
 """`ttt.exam`: a question that shows itself in a notebook, and marks an answer."""
 
 import unicodedata
+from dataclasses import replace
 from html import escape
 from random import Random
 
 from ttt.imports import late_import
-from ttt.views.reports import image_html
 from ttt_classroom.checker.run import mark, name_in
 
 NO_NAME = "your name"  # what a sheet has until the student types theirs
@@ -45,7 +45,7 @@ class Question:
             )
         picture = problem.draw() if problem.draw else None
         if picture:
-            html += image_html(picture, problem.figure)
+            html += replace(picture, description=problem.figure)._repr_html_()
         elif problem.figure:
             html += f"<pre>{escape(problem.figure)}</pre>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'

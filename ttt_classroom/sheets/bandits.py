@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from ttt import seeds
-from ttt.core.mcts import TreeNode, mcts, playout_result
+from ttt.core.mcts import TreeNode, mcts, playout_result, select_move
 from ttt.core.state import Move
 from ttt.games.tictactoe import TicTacToe
 from ttt_classroom.checker.attempt import Arguments, Attempt
@@ -129,7 +129,7 @@ def _search_trees(rng: Random) -> list[Arguments]:
     with seeds.preserve_rng():
         seeds.reseed(rng.getrandbits(32))
         for simulations in 0, 1, 12, 40, 40, 150, 150:
-            roots.append(mcts(TicTacToe(), simulations, playout_result, 1.4))
+            roots.append(mcts(TicTacToe(), simulations, playout_result, select_move))
     for root in roots:
         _break_ties(root)
     return [(root,) for root in roots]

@@ -6,8 +6,8 @@ from typing import Literal
 
 from ttt.core.state import CHANCE, DRAW, Move, O, State, X
 from ttt.formats.boards import MARKS
-from ttt.views.diagrams import Node
 from ttt.views.pictures import Picture
+from ttt.views.trees import Node
 from ttt_classroom.checker.describing import as_text, drawing_of
 from ttt_classroom.sheets.tree_views import diagram_picture, diagram_text, outcome
 

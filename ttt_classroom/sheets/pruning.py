@@ -6,8 +6,8 @@ from itertools import count
 from random import Random
 from typing import Any, TypeAlias
 
-from ttt.views.diagrams import Node
 from ttt.views.pictures import Picture
+from ttt.views.trees import Node
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.comparison import compare
 from ttt_classroom.checker.describing import drawing_of

@@ -6,9 +6,8 @@ from typing import Any, cast
 from ttt.core.minimax import Horizon
 from ttt.core.state import Heuristic, Move, X
 from ttt.formats.moves import square_name
-from ttt.views.branches import Branch, draw_tree
 from ttt.views.pictures import Picture
-from ttt.views.trees import trace
+from ttt.views.trees import Node, trace, tree
 from ttt_classroom.checker.attempt import Attempt
 from ttt_classroom.checker.diagnosis import WrongAnswer
 from ttt_classroom.sheets.puzzles import Puzzle, PuzzleNode, full_tree, start_puzzle
@@ -46,16 +45,15 @@ def _needed_nodes(root: PuzzleNode, visits: list[PuzzleNode]) -> set[PuzzleNode]
 
 
 def _picture(state: Puzzle, highlighted: set[PuzzleNode], caption: str) -> Picture:
-    def as_branch(node: PuzzleNode, move_name: str, ply: int) -> Branch:
-        weight = 2.0 if node in highlighted else 0.0
+    def drawn(node: PuzzleNode, move_name: str, ply: int) -> Node:
+        look: Any = "plain" if node in highlighted else "faded"
         if ply == DEPTH:
-            return Branch(state, move_name, f"{node.guess:+.2f}", weight)
-        children = []
-        for place, child in enumerate(node.children):
-            children.append(as_branch(child, square_name((ply, place)), ply + 1))
-        label = "max" if ply % 2 == 0 else "min"
-        return Branch(state, move_name, label, weight, children)
+            return Node(f"{node.guess:+.2f}", look=look, edge=move_name)
+        children = [
+            drawn(child, square_name((ply, n)), ply + 1) for n, child in enumerate(node.children)
+        ]
+        return Node("", children, "min" if ply % 2 else "max", look, move_name)
 
     leaves = state.node.nodes_at(DEPTH)
     title = f"{caption} {len(highlighted & leaves)} of the {len(leaves)} leaves"
-    return draw_tree(as_branch(state.node, title, 0), title)
+    return tree(drawn(state.node, "", 0), title)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ttt.formats.boards import MARKS
 from ttt.formats.moves import is_pair, listed, square_name
 from ttt.games.tictactoe import TicTacToe
-from ttt.views.diagrams import Node
+from ttt.views.trees import Node
 from ttt_classroom.checker.attempt import Arguments, Attempt
 from ttt_classroom.checker.diagnosis import WrongAnswer
 from ttt_classroom.checker.matching import as_legal_move

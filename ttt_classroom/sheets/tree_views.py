@@ -8,8 +8,8 @@ from typing import Literal
 from ttt.core.state import DRAW, State
 from ttt.formats.boards import MARKS
 from ttt.formats.moves import square_name
-from ttt.views.diagrams import Node, tree
 from ttt.views.pictures import Picture
+from ttt.views.trees import Node, tree
 from ttt_classroom.checker.describing import as_text, drawing_of
 from ttt_classroom.sheets.puzzles import Puzzle, PuzzleNode
 

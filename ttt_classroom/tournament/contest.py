@@ -17,6 +17,7 @@ from ttt.arena.workers import dumps
 from ttt.arguments import whole
 from ttt.core.state import State
 from ttt.games.base import expertise_of
+from ttt.games.declaration import has_secrets
 from ttt.games.survey import Survey
 from ttt.progress import progress
 from ttt.supervisor import cores, require_confinement
@@ -53,7 +54,7 @@ class Terms:
 
 def _usual_opening(start: State) -> int:
     """The game's own choice, or none in a game so short that it would be over by then."""
-    usual = expertise_of(start).OPENING
+    usual = 0 if has_secrets(start) else expertise_of(start).OPENING  # a deal varies the games
     try:
         Fixture(start, ("", ""), 2, usual, 0, None).play_opening(0)
     except ValueError:

@@ -84,7 +84,7 @@ class _Server:
         if seed is not None:  # a new game
             seeds.reseed(seed)
         began = clock.now()
-        reply, trouble = self._attempt(lambda: ask(self._agent, state, stop=Interrupted))
+        reply, trouble = self._attempt(lambda: ask(self._agent, state, Interrupted, is_a_view=True))
         trouble = trouble or self._without_paths(reply.fault)
         return (
             None if trouble else moves.index(reply.move),

@@ -9,6 +9,7 @@ from ttt.arena.referee import Reply
 from ttt.arena.workers import dumps
 from ttt.core.state import State
 from ttt.games.base import is_built_in
+from ttt.games.declaration import view_of
 from ttt.supervisor import Child, Limit, ProcessDied, Supervisor
 from ttt_classroom.submissions import write_submission
 from ttt_classroom.tournament import player_process
@@ -87,7 +88,7 @@ class Player:
         child, moves = self._child, list(state.moves())
         assert child is not None
         pack = pickle.dumps if is_built_in(state) else dumps  # plain pickle is the faster
-        position = pack((state, moves))
+        position = pack((view_of(state), moves))  # an entry's process is never sent a secret
 
         def read(reply: tuple[int, str, float, list[str]]) -> Reply:
             place, trouble, seconds, used = reply

@@ -12,7 +12,7 @@ from ttt.arena.results import Tournament, elo_ratings
 from ttt.core.state import O, State, X, opponent
 from ttt.games.reading import replay
 from ttt.games.survey import drawn_marks, pieces_of, side_name, status
-from ttt.views.reports import macros
+from ttt.views.pictures import macros
 from ttt_classroom.tournament.forfeits import counted
 from ttt_classroom.tournament.journal import Played
 
@@ -59,7 +59,7 @@ def standings_page(
         game_name=type(example.start).__name__,
         terms=example,
         left_out=[f"{name}: {why}" for name, why in sorted(left_out.items())],
-        tables=macros().tournament(result, elo_ratings(result.scores, example.games)),
+        tables=macros("reports.html").tournament(result, elo_ratings(result.scores, example.games)),
         rows=result._standings,
         notes=notes,
         forfeits=forfeits,

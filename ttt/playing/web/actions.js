@@ -1,6 +1,6 @@
-// The row of buttons: those that make sense just now.
+// The buttons. Each has a place of its own, so none moves under the pointer.
 
-import { button, rebuild } from "./dom.js";
+import { button, rebuild, setText } from "./dom.js";
 
 export function backToTheGame(board) {
   return {
@@ -18,31 +18,41 @@ export function actionsOf(board) {
   const isStalled = view.people.length > 0 && view.waiting && Boolean(view.problem);
   const hasMoves = view.frames.length > 1;
 
-  const playOrPause = () => {
-    board.isPlayingOut = !board.isPlayingOut;
-    board.goTo(Infinity);
-  };
   const step = () => {
     board.goTo(Infinity);
     if (!board.pending) board.send("step");
   };
-  return [
+  const playOrPause = () => {
+    board.isPlayingOut = !board.isPlayingOut;
+    // Asking for a move is also what clears a problem, which would hold the game up.
+    if (board.isPlayingOut && view.problem) step();
+    else board.goTo(Infinity);
+  };
+  const main = [
+    backToTheGame(board),
+    {
+      label: "Play on from here",
+      shown: timeline.isLookingBack && !view.isSecret,
+      main: true,
+      grey: isBusy,
+      act: () => board.send("branch", { ply: timeline.shown }),
+    },
     {
       label: board.isPlayingOut ? "Pause" : "Play out",
       shown: isWatched,
       main: true,
       act: playOrPause,
     },
-    { label: "Step", shown: isWatched, grey: board.isPlayingOut || isBusy, act: step },
     { label: "Try again", shown: isStalled, main: true, grey: isBusy, act: step },
+  ];
+  return [
     {
-      label: "Play on from here",
-      shown: timeline.isLookingBack && !timeline.isVariation,
-      main: true,
-      grey: isBusy,
-      act: () => board.send("branch", { ply: timeline.shown }),
+      label: "Undo",
+      shown: !view.isSecret,
+      grey: !hasMoves || timeline.isLookingBack || (isBusy && board.pending.action !== "undo"),
+      repeats: true,
+      act: () => board.send("undo"),
     },
-    backToTheGame(board),
     {
       label: isOver ? "Rematch" : "New game",
       shown: true,
@@ -50,33 +60,33 @@ export function actionsOf(board) {
       act: () => board.send("new"),
     },
     {
-      label: "Undo",
-      shown: !timeline.isLookingBack,
-      grey: !hasMoves || isBusy,
-      act: () => board.send("undo"),
+      label: "Review",
+      shown: !view.hasSecrets,
+      main: isOver && !view.review,
+      grey: !hasMoves || isBusy || board.isPlayingOut || Boolean(view.review),
+      act: () => board.send("review"),
     },
+    main.find((action) => action.shown) ?? { label: "", shown: false },
+    { label: "Step", shown: isWatched, grey: board.isPlayingOut || isBusy, act: step },
     {
-      label: "Back to the review",
-      shown: view.mayRestore,
+      label: view.shelved === "review" ? "Back to the review" : "Previous game",
+      shown: Boolean(view.shelved),
       grey: isBusy,
       act: () => board.send("restore"),
-    },
-    {
-      label: "Review",
-      shown: !view.review,
-      main: isOver,
-      grey: !hasMoves || isBusy || board.isPlayingOut,
-      act: () => board.send("review"),
     },
   ];
 }
 
-export function showActions(node, candidates) {
-  const actions = candidates.filter((action) => action.shown);
-  const labels = actions.map((action) => action.label);
-  rebuild(node, labels, () => actions.map(({ label, act }) => button(label, act)));
-  actions.forEach(({ main = false, grey = false }, index) => {
-    node.children[index].classList.toggle("ttt-main", main);
-    node.children[index].setAttribute("aria-disabled", grey);
+export function showActions(node, actions) {
+  node.actions = actions;
+  rebuild(node, actions.length, () =>
+    actions.map(({ repeats }, place) => button("", () => node.actions[place].act(), {}, repeats)),
+  );
+  actions.forEach(({ label, shown, main = false, grey = false }, place) => {
+    const each = node.children[place];
+    setText(each, label);
+    each.style.visibility = shown ? "" : "hidden";
+    each.classList.toggle("ttt-main", main);
+    each.setAttribute("aria-disabled", grey);
   });
 }

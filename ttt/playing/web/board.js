@@ -2,7 +2,8 @@
 // board.py describes the protocol, and scenes.py the data.
 
 import { actionsOf, showActions } from "./actions.js";
-import { animate, button, CHANCE, html, O, rebuild, setText, X } from "./dom.js";
+import { animate, button, CHANCE, html, isForTheNotebook, O, rebuild, setText, X } from "./dom.js";
+import { Drawing } from "./drawing.js";
 import { Grid } from "./grid.js";
 import { Menu } from "./menu.js";
 import { arrows, MoveText, showMoves, showPlayer, showScores } from "./panels.js";
@@ -13,8 +14,10 @@ import { Timeline } from "./timeline.js";
 
 const SILENCE = 2000; // milliseconds without an answer, after which we say that we are waiting
 const STILL_DELAY = 700; // and of quiet, after which the saved picture is brought up to date
+const SETTLING = 400; // after which the notebook has done its own scrolling
 const TIME_TO_READ_SCORES = 1500; // between two agents
 
+const NO_CHOICES = { landings: {}, open: [], picked: [] };
 const WORDS = {
   compiling: "Compiling, to make it fast. This takes a few seconds, and happens only once.",
   unheard:
@@ -59,12 +62,14 @@ export class Board {
     this.detail = part("div", "detail");
     this.problem = part("div", "problem", { role: "alert" });
     this.progress = html("progress", { max: 1, "aria-label": "Reviewing" });
-    this.actions = part("div", "row");
+    this.actions = part("div", "actions");
     this.moves = part("div", "moves", { role: "group", "aria-label": "The moves" });
     this.scores = part("div", "scores");
     this.style = html("style");
     this.typed = html("input", { placeholder: "type a move", "aria-label": "Type a move" });
-    this.typed.addEventListener("keydown", (event) => event.key === "Enter" && this.submit());
+    this.typed.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !isForTheNotebook(event)) this.submit();
+    });
     const [showScores, scoresLabel] = tick("Show scores");
     const [mute, muteLabel] = tick("Mute");
     Object.assign(this, { showScores, mute });
@@ -75,24 +80,42 @@ export class Board {
       "div",
       { class: "ttt-side" },
       html("div", { class: "ttt-status", role: "status" }, this.headline, this.detail),
-      [this.problem, this.progress, this.actions, history],
+      [this.actions, this.problem, this.progress, this.review.node, history],
       html("div", { class: "ttt-row" }, this.typed, scoresLabel, muteLabel),
       [this.scores, this.moveText.node],
     );
-    const table = html("div", { class: "ttt-table" }, this.players[O], this.stage, this.buttons);
-    table.append(this.players[X]);
-    this.node = html(
-      "div",
-      { class: "ttt-board ttt-live", "data-lm-suppress-shortcuts": "true" },
-      [this.style, this.menu.node, html("div", { class: "ttt-columns" }, table, side)],
-      this.review.node,
-    );
+    this.history = history;
+    const table = html("div", { class: "ttt-table" }, this.players[O], this.stage, this.players[X]);
+    table.append(this.buttons);
+    this.node = html("div", { class: "ttt-board ttt-live", "data-lm-suppress-shortcuts": "true" }, [
+      this.style,
+      this.menu.node,
+      html("div", { class: "ttt-columns" }, table, side),
+    ]);
     for (const kind of ["keydown", "keyup", "keypress"]) {
       this.node.addEventListener(kind, (event) => {
-        // To a notebook, a letter may mean "delete this cell". It keeps Ctrl-S, and the like.
-        if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+        // To a notebook, a letter may mean "delete this cell".
+        if (!isForTheNotebook(event)) event.stopPropagation();
       });
     }
+  }
+
+  /** It hears of a key before the notebook does, and decides which of the two is to have it. */
+  routeKey = (event) => {
+    if (!event.composedPath().includes(this.node)) return;
+    const isTheirs = isForTheNotebook(event);
+    if (isTheirs) this.node.removeAttribute("data-lm-suppress-shortcuts");
+    else this.node.setAttribute("data-lm-suppress-shortcuts", "true");
+    if (!isTheirs || event.key !== "Enter") return;
+    // With the focus on the cell, Enter presses nothing of ours, and the notebook's shortcut applies.
+    document.activeElement.blur();
+    this.node.parentElement.closest("[tabindex]")?.focus({ preventScroll: true });
+  };
+
+  /** Scroll as little as will show it, unless the reader is looking somewhere else altogether. */
+  comeIntoView() {
+    const { top, bottom } = this.node.getBoundingClientRect();
+    if (top < innerHeight && bottom > 0) this.node.scrollIntoView({ block: "nearest" });
   }
 
   // Talking to Python.
@@ -156,6 +179,7 @@ export class Board {
     const worst = answered?.action === "review" && this.firstToShow(view.review);
     if (worst) this.goTo(worst.ply, worst);
     this.draw(false);
+    if (answered?.action === "review") this.comeIntoView();
 
     clearTimeout(this.quiet);
     if (old) this.quiet = setTimeout(() => this.post({ action: "still" }), STILL_DELAY);
@@ -201,11 +225,13 @@ export class Board {
     return this.isLive && !this.isBusy && !this.view.waiting && this.timeline.frame.turn !== null;
   }
 
-  pick(cell) {
-    if (!this.mayMove) return;
-    const landings = this.grid.landings;
-    this.send("move", { text: this.grid.name(cell) });
-    this.grid.anticipate(landings[cell], this.timeline.frame.turn);
+  /** A move may take several clicks. Python drops one that comes after the move was complete. */
+  pick(name, cell = undefined) {
+    const isNextClick = this.view.layout.pieces === "chequered" && this.pending?.action === "move";
+    if (!this.mayMove && !isNextClick) return;
+    const landing = this.grid?.landings[cell];
+    this.send("move", { text: name });
+    this.grid?.anticipate(landing, this.timeline.frame.turn);
   }
 
   submit() {
@@ -254,9 +280,13 @@ export class Board {
   // Drawing.
 
   layOut(layout) {
-    this.grid = layout.rows ? new Grid(layout, (cell) => this.pick(cell)) : undefined;
+    this.grid = layout.rows
+      ? new Grid(layout, (cell) => this.pick(this.grid.name(cell), cell))
+      : undefined;
+    this.drawing = new Drawing((name) => this.pick(name));
     this.words = html("pre");
-    this.stage.replaceChildren(this.grid?.node ?? this.words);
+    this.stage.replaceChildren(...(this.grid ? [this.grid.node] : [this.words, this.drawing.node]));
+    this.node.style.setProperty("--shape", layout.letters.length / layout.rows || 1.3);
     this.node.style.setProperty("--squares", Math.max(layout.rows, layout.letters.length) || 8);
   }
 
@@ -269,6 +299,8 @@ export class Board {
 
     setText(this.style, view.hidingStyle);
     this.node.classList.toggle("ttt-dead", Boolean(this.isDead));
+    this.node.classList.toggle("ttt-o-below", view.people.length === 1 && view.people[0] === O);
+    this.node.classList.toggle("ttt-with-menu", Boolean(view.menu));
     this.menu.show(view.menu);
     this.drawPosition(scores, isNewMove);
     for (const side of [X, O]) {
@@ -278,18 +310,31 @@ export class Board {
     }
     const [headline, detail] = this.status();
     setText(this.headline, headline);
-    rebuild(this.detail, [detail, shown], () => [frame.by === CHANCE && die(frame.name), detail]);
+    rebuild(this.detail, [detail, shown], () => [
+      frame.by === CHANCE && frame.name && die(frame.name),
+      detail,
+    ]);
     setText(this.problem, view.problem);
     this.progress.hidden = this.pending?.action !== "review";
     this.typed.hidden = view.people.length === 0;
     showActions(this.actions, this.listActions());
-    const current = this.mistake && shown >= this.mistake.ply ? this.mistake.ply + 1 : shown;
+    const current = timeline.isVariation ? Math.min(shown, this.mistake.ply + 1) : shown;
+    for (const part of [this.history, this.moveText.node, this.showScores.parentElement]) {
+      part.hidden = Boolean(view.isSecret);
+    }
     const seen = timeline.isLookingBack ? view.frames : past; // no move is listed before it is shown
-    showMoves(this.moves, seen, current, view.review?.mistakes ?? [], (ply) => this.goTo(ply));
+    showMoves(
+      this.moves,
+      view.layout,
+      view.isSecret ? [] : seen,
+      current,
+      view.review?.mistakes ?? [],
+      (ply) => this.goTo(ply),
+    );
     const isTooEarly = this.showScores.checked && timeline.isLookingBack;
     showScores(this.scores, isTooEarly ? { legend: WORDS.latestOnly, best: [] } : scores);
     this.moveText.show(view.frames);
-    this.review.show(view.review, view.layout.sides, current, this.mistake);
+    this.review.show(view.review, view.layout, current, this.mistake);
 
     if (isNewMove) {
       animate(
@@ -320,7 +365,16 @@ export class Board {
         button(name, () => this.mayMove && this.send("button", { index }), { class: "ttt-main" }),
       ),
     );
-    if (!grid) return setText(this.words, frame.text);
+    const { landings, open, picked } = mayMove ? this.view.choices : NO_CHOICES;
+    if (!grid) {
+      const marked = scores?.svg ?? (mistake?.ply === shown && mistake.svg);
+      const source = marked || this.timeline.drawing;
+      this.words.hidden = Boolean(source);
+      this.drawing.node.hidden = !source;
+      return source
+        ? this.drawing.show(source, frame.text, open, picked)
+        : setText(this.words, frame.text);
+    }
 
     const notes = {};
     for (const kind of mistake?.ply === shown ? ["played", "better"] : []) {
@@ -329,7 +383,8 @@ export class Board {
     const scene = {
       ...this.timeline.position(grid.cells.length),
       line: frame.line ?? [],
-      landings: mayMove ? this.view.choices.landings : {},
+      landings,
+      picked,
       scores: scores?.cells ?? [],
       notes,
     };
@@ -352,7 +407,9 @@ export class Board {
     if (frame.turn === null) {
       return [[frame.status, view.verdict].filter(Boolean).join(". "), frame.reason];
     }
-    const played = frame.effort ? `${frame.who} played ${frame.name}.` : "";
+    const played = frame.effort
+      ? `${frame.who} ${frame.name ? `played ${frame.name}` : "has played"}.`
+      : "";
     const detail = frame.notice ?? played;
     const isPerson = view.people.includes(frame.turn);
     if (isPerson && view.people.length === 1 && this.isLive && !view.waiting) {
@@ -373,8 +430,12 @@ function render({ model, el }) {
   for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
   el.append(board.node);
   board.receive(model.get("view"));
+  addEventListener("keydown", board.routeKey, true);
   requestAnimationFrame(() => board.draw(false)); // the move list can scroll once it is on the page
+  const scrolling = setTimeout(() => board.comeIntoView(), SETTLING);
   return () => {
+    clearTimeout(scrolling);
+    removeEventListener("keydown", board.routeKey, true);
     for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
     board.isDead = true;
     board.timeline.stop();

@@ -30,11 +30,12 @@ export function once(action) {
   };
 }
 
-export function button(label, action, attributes = {}) {
+/** A double-click counts as one click, unless the button is one that people press repeatedly. */
+export function button(label, action, attributes = {}, repeats = false) {
   const node = html("button", { type: "button", ...attributes }, label);
   // It is greyed out by aria-disabled, since a button that is really disabled drops the focus.
   const press = () => node.getAttribute("aria-disabled") !== "true" && action();
-  node.addEventListener("click", once(press));
+  node.addEventListener("click", repeats ? press : once(press));
   return node;
 }
 
@@ -52,6 +53,13 @@ export function rebuild(node, key, makeChildren) {
   node.replaceChildren();
   fill(node, {}, [makeChildren()].flat());
   node.querySelectorAll("button, select")[focused]?.focus({ preventScroll: true });
+}
+
+/** Shift+Enter, Ctrl+S and the like are the notebook's, even while the board has the focus. */
+export function isForTheNotebook(event) {
+  if (event.key === "Enter")
+    return event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
+  return (event.ctrlKey || event.metaKey) && !"acvxyz".includes(event.key.toLowerCase());
 }
 
 export function animate(node, keyframes, timing) {

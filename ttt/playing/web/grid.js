@@ -1,7 +1,7 @@
 // The squares: drawing a position, animating a move, and taking clicks and keys.
 
-import { animate, BLOCKED, html, O, once, rebuild, svg, X } from "./dom.js";
-import { piece } from "./pieces.js";
+import { animate, BLOCKED, html, isForTheNotebook, O, once, rebuild, svg, X } from "./dom.js";
+import { labelOf, piece } from "./pieces.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const LABELS_ON_A_LARGE_BOARD = 12; // the best scores. The rest are shown when pointed at
@@ -38,11 +38,8 @@ export class Grid {
     this.node = html(
       "div",
       { class: `ttt-grid ttt-with-${layout.pieces}` },
-      labels("letters", layout.headings),
-      labels(
-        "numbers",
-        rows.map((row) => row + 1),
-      ),
+      labels("letters", layout.headings[0]),
+      labels("numbers", layout.headings[1]),
       squares,
     );
     this.node.style.setProperty("--columns", this.columns);
@@ -58,7 +55,8 @@ export class Grid {
       "data-name": this.name(cell),
       onclick: once(() => onPick(cell)),
       onkeydown: (event) => {
-        if ((event.key === "Enter" || event.key === " ") && !event.repeat) onPick(cell);
+        const isPress = event.key === "Enter" || event.key === " ";
+        if (isPress && !event.repeat && !isForTheNotebook(event)) onPick(cell);
       },
       onfocus: () => {
         for (const other of this.cells) other.tabIndex = other === this.cells[cell] ? 0 : -1;
@@ -98,7 +96,8 @@ export class Grid {
 
   /** Show a click at once, while Python is still hearing of it. */
   anticipate(landing, side) {
-    if (landing === undefined || this.values[landing]) return;
+    const isOurs = this.layout.pieces !== "chequered" && labelOf(this.layout, side) === undefined;
+    if (landing === undefined || this.values[landing] || !isOurs) return;
     const ghost = piece(this.layout.pieces, side);
     ghost.classList.add("ttt-ghost");
     this.cells[landing].replaceChildren(ghost);
@@ -113,12 +112,16 @@ export class Grid {
     const before = this.values;
     this.values = scene.values;
     this.landings = scene.landings;
+    // Where every empty square is a move, there is nothing to point out.
+    const isEverywhere = this.values.every((value, cell) => !value === cell in scene.landings);
+    const hasHints = !this.layout.drops && !(isEverywhere && this.layout.pieces === "marks");
     const scores = new Map(scene.scores.map((score) => [score.cell, score]));
     this.cells.forEach((node, cell) => {
       const marks = {
         last: scene.last.includes(cell),
         line: scene.line.includes(cell),
-        hint: this.layout.hints && scene.landings[cell] === cell,
+        picked: scene.picked.includes(this.name(cell)),
+        hint: hasHints && scene.landings[cell] === cell,
         score: scores.get(cell),
         note: scene.notes[cell],
       };
@@ -127,17 +130,24 @@ export class Grid {
     });
     this.aimAt(this.pointedAt);
     rebuild(this.lines, scene.line, () => this.strokes(scene.line, mover !== undefined));
-    if (mover !== undefined) this.animateMove(before, mover);
+    if (mover !== undefined) this.animateMove(before, mover, scene.last);
   }
 
-  dress(cell, { last, line, hint, score, note }) {
+  dress(cell, { last, line, picked, hint, score, note }) {
     const node = this.cells[cell];
     const value = this.values[cell];
-    const flags = { last, line, hint: hint && !score && !note, blocked: value === BLOCKED };
+    const label = labelOf(this.layout, value);
+    const held = Boolean(label) || (label === undefined && (value === X || value === O));
+    const blocked = value === BLOCKED && label === undefined;
+    const flags = { last, line, picked, held, hint: hint && !score && !note, blocked };
     for (const [flag, on] of Object.entries(flags))
       node.classList.toggle(`ttt-${flag}`, Boolean(on));
 
-    const words = [this.name(cell), this.layout.sides[value] ?? (value ? "blocked" : "empty")];
+    const words = [
+      this.name(cell),
+      label ?? this.layout.sides[value] ?? (value ? "blocked" : "empty"),
+    ];
+    words.push(picked && "chosen");
     words.push(hint && "legal move", last && "last move", line && "in the line", score?.full, note);
     node.setAttribute("aria-label", words.filter(Boolean).join(", "));
     node.title = score ? `${this.name(cell)}: ${score.full}` : "";
@@ -146,9 +156,9 @@ export class Grid {
     const text = score && (this.columns > 5 ? score.short : score.full);
     const isLabelled = score && (!isLarge || score.rank < LABELS_ON_A_LARGE_BOARD);
     return [
-      (value === X || value === O) && piece(this.layout.pieces, value),
+      held && piece(this.layout.pieces, value, label),
       isLabelled && html("span", { class: `ttt-score ttt-shade${score.shade}` }, text),
-      note && html("span", { class: `ttt-note ttt-${note}` }, note === "played" ? "✕" : "✓"),
+      note && html("span", { class: `ttt-note ttt-${note}` }, html("b", {}, note)),
     ];
   }
 
@@ -178,7 +188,13 @@ export class Grid {
     return found;
   }
 
-  animateMove(before, mover) {
+  animateMove(before, mover, last) {
+    if (this.layout.pieces === "chequered") {
+      const [from, to] = [this.place(last[0]), this.place(last.at(-1))];
+      const node = this.cells[last.at(-1)]?.querySelector(".ttt-piece");
+      return jump(node, from[0] - to[0], from[1] - to[1]);
+    }
+    if (labelOf(this.layout, mover) !== undefined) return;
     const changed = this.values.flatMap((value, cell) => (value === before[cell] ? [] : [cell]));
     const arrived = changed.filter((cell) => this.values[cell] === X || this.values[cell] === O);
     const left = changed.filter((cell) => before[cell] === mover && !arrived.includes(cell));

@@ -1,7 +1,7 @@
 // What stands round the grid: the players, the move list, the scores, and the moves as text.
 
 import { button, CHANCE, html, rebuild, setText, X } from "./dom.js";
-import { die, piece } from "./pieces.js";
+import { badge, die } from "./pieces.js";
 
 /** One player's name, their discs, and what they did to find their last move. */
 export function showPlayer(node, side, view, frames, isThinking) {
@@ -9,10 +9,10 @@ export function showPlayer(node, side, view, frames, isThinking) {
   const last = frames.findLast((each) => each.by === side);
   const effort = isThinking ? "thinking…" : last?.who === view.names[side] && last.effort;
   const count = frame.counts?.[side];
-  const { pieces, sides } = view.layout;
+  const { sides } = view.layout;
   node.classList.toggle("ttt-to-move", frame.turn === side);
-  rebuild(node, [view.names[side], effort, count, pieces], () => [
-    piece(pieces, side),
+  rebuild(node, [view.names[side], effort, count, view.layout], () => [
+    badge(view.layout, side),
     html(
       "span",
       { class: "ttt-who" },
@@ -24,10 +24,10 @@ export function showPlayer(node, side, view, frames, isThinking) {
 }
 
 /** Every move, each a button that shows the position after it. */
-export function showMoves(node, frames, shown, mistakes, onPick) {
+export function showMoves(node, layout, frames, shown, mistakes, onPick) {
   const marked = mistakes.map((mistake) => mistake.ply + 1);
   const names = frames.slice(1).map((frame) => [frame.name, frame.by]);
-  rebuild(node, [names, marked], () =>
+  rebuild(node, [names, marked, layout], () =>
     names.map(([name, by], index) => {
       const isMistake = marked.includes(index + 1);
       const kind = by === CHANCE ? "ttt-roll" : by === X ? "ttt-x" : "ttt-o";
@@ -36,10 +36,11 @@ export function showMoves(node, frames, shown, mistakes, onPick) {
         {
           type: "button",
           class: `${kind} ${isMistake ? "ttt-mistake" : ""}`,
-          "aria-label": `move ${index + 1}: ${name}${isMistake ? ", a mistake" : ""}`,
+          "aria-label": `move ${index + 1}: ${name}, by ${layout.sides[by] ?? "the dice"}${isMistake ? ", a mistake" : ""}`,
           onclick: () => onPick(index + 1),
         },
         html("small", {}, `${index + 1}`),
+        by !== CHANCE && badge(layout, by),
         by === CHANCE ? die(name) : name,
         isMistake && "?",
       );

@@ -20,12 +20,31 @@ const DRAWINGS = {
   ],
 };
 
-/** `kind` is "marks", "knights" or "discs". A disc is drawn by the stylesheet alone. */
-export function piece(kind, side) {
-  const drawing = DRAWINGS[kind];
+/** The game's own text for a number on its board, if that is not to be drawn as one of ours. */
+export function labelOf({ labels }, value) {
+  if (labels === "numbers") return `${value}`;
+  return labels[value] ?? ([0, 1, 2, 3].includes(value) ? undefined : `${value}`);
+}
+
+/** A side's piece, to stand beside its name or its moves. */
+export function badge(layout, side) {
+  return piece(layout.pieces, side, layout.labels === "numbers" ? undefined : layout.labels[side]);
+}
+
+/** `kind` is "marks", "chequered", "knights" or "discs".
+ * A disc is drawn by the stylesheet alone. */
+export function piece(kind, side, text = undefined) {
+  if (text !== undefined) {
+    const size = /\d$/.test(text) || text.length > 2 ? "ttt-small" : "";
+    return html("span", { class: `ttt-piece ttt-glyph ${size}`, "aria-hidden": true }, text);
+  }
+  const drawing = DRAWINGS[kind === "chequered" ? "marks" : kind];
   return html(
     "span",
-    { class: `ttt-piece ttt-${kind} ${side === X ? "ttt-x" : "ttt-o"}`, "aria-hidden": true },
+    {
+      class: `ttt-piece ttt-${kind === "chequered" ? "marks" : kind} ${side === X ? "ttt-x" : "ttt-o"}`,
+      "aria-hidden": true,
+    },
     drawing && svg("svg", { viewBox: "0 0 100 100" }, drawing(side)),
   );
 }

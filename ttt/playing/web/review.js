@@ -2,7 +2,7 @@
 
 import { button, html, O, rebuild, svg, X } from "./dom.js";
 
-const HEIGHT = 110;
+const HEIGHT = 96;
 const MARGIN = 8;
 
 export class ReviewPanel {
@@ -12,17 +12,22 @@ export class ReviewPanel {
     this.node = html("section", { class: "ttt-review", "aria-label": "The review" });
   }
 
-  show(review, sides, shown, chosen) {
+  show(review, { sides, pieces }, shown, chosen) {
+    this.node.classList.toggle("ttt-on-felt", pieces === "discs");
     this.node.hidden = !review;
     rebuild(this.node, review, () =>
       review
         ? [
-            html("p", {}, html("b", {}, review.summary), ` ${review.basis}`),
             this.graph(review, sides),
             html(
-              "ol",
-              {},
-              review.mistakes.map((mistake) => this.item(mistake)),
+              "div",
+              { class: "ttt-findings", tabindex: 0 },
+              html(
+                "ol",
+                {},
+                review.mistakes.map((mistake) => this.item(mistake)),
+              ),
+              html("p", {}, html("b", {}, review.summary), ` ${review.basis}`),
             ),
           ]
         : [],
@@ -45,7 +50,7 @@ export class ReviewPanel {
   }
 
   graph({ values, exact, mistakes }, sides) {
-    const width = Math.max(this.node.clientWidth - 80, 240); // so that its rings keep their size
+    const width = Math.max(this.node.clientWidth - 70, 200); // so that its marks keep their size
     const last = Math.max(values.length - 1, 1);
     this.x = (ply) => MARGIN + ((width - 2 * MARGIN) * ply) / last;
     const y = (value) => HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * value;
@@ -63,8 +68,8 @@ export class ReviewPanel {
         class: exact[ply] && exact[ply + 1] ? "ttt-exact" : "ttt-estimate",
       }),
     );
-    const rings = mistakes.map(({ ply }) =>
-      svg("circle", { cx: this.x(ply + 1), cy: y(values[ply + 1]), r: 4.5 }),
+    const diamonds = mistakes.map(({ ply }) =>
+      svg("path", { d: `M${point(ply + 1)} m0 -6 l6 6 l-6 6 l-6 -6 z` }),
     );
     this.cursor = svg("line", { class: "ttt-cursor", y2: HEIGHT });
 
@@ -80,7 +85,7 @@ export class ReviewPanel {
       svg("line", { class: "ttt-level", x2: width, y1: y(0), y2: y(0) }),
       this.cursor,
       steps,
-      rings,
+      diamonds,
     );
     graph.addEventListener("click", (event) => {
       const box = graph.getBoundingClientRect();
@@ -88,7 +93,7 @@ export class ReviewPanel {
       this.actions.goTo(Math.round(((across - MARGIN) / (width - 2 * MARGIN)) * last));
     });
     const axis = [`${sides[X]} wins`, "level", `${sides[O]} wins`];
-    const key = `${exact.every(Boolean) ? "" : "The dashed part is an estimate. "}Each ring is a mistake.`;
+    const key = `${exact.every(Boolean) ? "" : "Dashes are estimates. "}Diamonds are mistakes.`;
     return html(
       "figure",
       {},
@@ -98,7 +103,7 @@ export class ReviewPanel {
         axis.map((text) => html("small", {}, text)),
       ),
       graph,
-      html("figcaption", {}, html("small", {}, `${key} Click the graph to go to a move.`)),
+      html("figcaption", {}, html("small", {}, key)),
     );
   }
 }

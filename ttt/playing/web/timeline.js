@@ -83,13 +83,23 @@ export class Timeline {
   position(cellCount) {
     const values = new Array(cellCount).fill(0);
     let last = [];
-    for (const { changes = [], by } of this.frames.slice(0, this.shown + 1)) {
+    for (const { changes = [], by, path } of this.frames.slice(0, this.shown + 1)) {
       const arrivals = changes.filter(([, value]) => value === by).map(([cell]) => cell);
       const onEmptyCells = arrivals.filter((cell) => values[cell] === 0);
-      last = onEmptyCells.length ? onEmptyCells : arrivals;
+      last = path ?? (onEmptyCells.length ? onEmptyCells : arrivals);
       for (const [cell, value] of changes) values[cell] = value;
     }
     return { values, last };
+  }
+
+  /** The game's own drawing, if it has one. Each frame edits the one before it. */
+  get drawing() {
+    let source = "";
+    for (const { edit } of this.frames.slice(0, this.shown + 1)) {
+      const [head, middle, tail] = edit ?? [0, "", 0];
+      source = source.slice(0, head) + middle + source.slice(source.length - tail);
+    }
+    return source;
   }
 
   stop() {
