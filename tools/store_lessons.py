@@ -14,6 +14,15 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 RECORDER = Path(__file__).resolve().with_name("recorder.py")
 
 
+def keep_one_copy(output: nbformat.NotebookNode) -> None:
+    """The HTML holds both the SVG and the PNG, and is what every viewer prefers."""
+    for kind in ("image/png", "image/svg+xml"):
+        output.data.pop(kind, None)
+        output.metadata.pop(kind, None)
+    if "ttt-still" in (html := output.data["text/html"]):  # with no widget for it to hide
+        output.data["text/html"] = html[html.index("<picture>") : html.rindex("</div>")]
+
+
 def store(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     here = {"metadata": {"path": path.parent}}
@@ -33,8 +42,8 @@ def store(path: Path) -> None:
             data = output.get("data", {})
             if WIDGET in data or (data and not any(data.values())):  # or a finished progress bar
                 cell.outputs.remove(output)
-            elif "ttt-still" in data.get("text/html", ""):
-                del data["text/html"]
+            elif "<picture>" in data.get("text/html", ""):
+                keep_one_copy(output)
     nbformat.write(notebook, path)
 
 

@@ -19,6 +19,7 @@ FOLDED = {"setup": "the setup", "claims": "the checks of the text", "figure": "t
 LIVE_BOARD = "Run this cell to play"  # in the picture that stands in for one
 LISTING = '<div class="highlight">'  # in what `views.source` gives
 
+SVG_THEN_PNG = re.compile(r'<source [^>]*srcset="([^"]*)"><img src="[^"]*"')
 LINK = re.compile(r"\]\((?![a-z]+:|#)([^)#]+)\.(?:ipynb|md)(#[^)]*)?\)")
 
 
@@ -85,6 +86,8 @@ def _on_a_page(output: NotebookNode) -> list[NotebookNode]:
     """What is shown for one of a cell's outputs."""
     text = output.get("data", {}).get("text/plain", "")
     html = output.get("data", {}).get("text/html", "")
+    if "<picture>" in html:  # every browser shows SVG, so the PNG would only weigh the page down
+        output.data["text/html"] = SVG_THEN_PNG.sub(r'<img src="\1"', html)
     if LISTING in html:  # its own colours are for a white page, so let the theme colour it
         return [_output("text/markdown", f"```python\n{text}\n```")]
     if recording := output.get("metadata", {}).pop("recording", None):  # for replays.js to play

@@ -160,3 +160,14 @@ def test_a_wrong_description_is_refused(tmp_path_factory, field, value):
     np.savez(path := tmp_path_factory.mktemp("wrong") / "a.npz", **saved)
     with pytest.raises(ValueError, match="not a usable network|a game of your own"):
         ttt.load_network(path)
+
+
+def test_encode_gives_a_row_of_floats_for_each_state():
+    states = [ttt.TicTacToe(), ttt.TicTacToe.from_text("XX. .O. ...")]
+    signs = ttt.encode(states, "signs")
+    assert signs.dtype == np.float32 and signs.tolist() == [[0] * 9, [1, 1, 0, 0, -1, 0, 0, 0, 0]]
+    assert np.flatnonzero(ttt.encode(states, "planes")[1]).tolist() == [4, 9, 10]
+    with pytest.raises(ValueError, match="one of .*signs"):
+        ttt.encode(states, "sign")
+    with pytest.raises(ValueError, match="one size"):
+        ttt.encode([ttt.TicTacToe(), ttt.TicTacToe(4)], "signs")

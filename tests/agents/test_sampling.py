@@ -63,3 +63,28 @@ def test_tree_search_escapes_the_trap_and_uses_a_heuristic():
         for found in (fast.search(state), slow.search(state)):
             child = state.play(found.move)
             assert child.over or found.value == pytest.approx(small(child, state.player))
+
+
+def test_priors_share_out_the_visits_by_lesson_13s_rule():
+    start, results, priors = ttt.TicTacToe(9), [-0.4, 0.5, 0.0], [0.6, 0.3, 0.1]
+    first = start.moves()[:3]
+
+    def value(state, player):  # whatever follows, the first move decides it
+        made = next(index for index, move in enumerate(first) if state.board[move] == ttt.X)
+        return results[made] * (1 if player == ttt.X else -1)
+
+    def policy(state):
+        return dict(zip(first, priors)) if state == start else dict.fromkeys(state.moves()[-9:], 1)
+
+    visits = [0, 0, 0]
+    for parent in range(1, 101):
+        bonuses = [p * parent**0.5 / (1 + n) for p, n in zip(priors, visits)]
+        visits[np.argmax([r * bool(n) + b for r, n, b in zip(results, visits, bonuses)])] += 1
+    root = ttt.MCTS(100, value, priors=policy, exploration=1).tree(start)
+    assert [root.children[move].visits for move in first] == visits
+
+
+@pytest.mark.parametrize("priors", [[0.5, 0.5], {"nonsense": 1}, {(0, 0): float("nan")}], ids=repr)
+def test_priors_that_are_no_probabilities_of_moves_are_refused(priors):
+    with pytest.raises((TypeError, ValueError), match="priors"):
+        ttt.MCTS(5, priors=lambda state: priors)(ttt.TicTacToe())

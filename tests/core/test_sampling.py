@@ -69,9 +69,8 @@ def test_a_tree_keeps_its_books():
         2: (1, 0),
     }
     assert (root.visits, root.total, estimated) == (4, 0.75, [start.play(0)])
-    assert (
-        mcts(Tree(("X",), ttt.O), 1, estimate, select_move).total == 1
-    )  # the root is for who moved last
+    lost = mcts(Tree(("X",), ttt.O), 1, estimate, select_move)
+    assert lost.total == 1  # the root is for who moved last
 
 
 def test_a_roll_is_never_estimated_and_counts_for_whoever_chose_it():

@@ -198,3 +198,11 @@ def test_a_damaged_checkpoint_is_refused_or_unharmed(tmp_path_factory, where, ju
         assert "is damaged" in str(error)
     else:
         assert run.rounds_done == 2 and [a.tolist() for a in found] == [a.tolist() for a in arrays]
+
+
+def test_a_list_of_games_trains_as_the_games_do():
+    games, states = ttt.simulate(ttt.TicTacToe(), 30, seed=0), [ttt.TicTacToe().play("b2")]
+    a, b = (ttt.train(each, hidden=(8,), epochs=1, seed=0) for each in (games, list(games)))
+    assert np.allclose(a.predict(states), b.predict(states))
+    with pytest.raises(ValueError, match="one game"):
+        ttt.train([*games, *ttt.simulate(ttt.TicTacToe(4), 1)])

@@ -1,5 +1,6 @@
 """The board in real front ends, clicked and typed at as a student would."""
 
+import base64
 import itertools
 import re
 import shutil
@@ -7,7 +8,9 @@ import statistics
 
 import nbformat
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
+import ttt
 from tests.helpers import ROOT
 from tests.playing.browser import CHROMIUM, QUIET, command, jupyter, open_and_run, open_notebook
 
@@ -87,7 +90,7 @@ def button(board, name):
 
 
 def expect_moves(board, names):
-    pattern = [re.compile(rf"^\d+{name}\??$") for name in names.split()]
+    pattern = [re.compile(rf"^\d+\W?{name}\??$") for name in names.split()]
     expect(board.locator(".ttt-moves button")).to_have_text(pattern)
 
 
@@ -312,3 +315,149 @@ def test_a_narrow_dark_window(run, page, front_end):
     ink = board.locator(".ttt-headline").evaluate("node => getComputedStyle(node).color")
     assert statistics.mean(map(float, re.findall(r"[\d.]+", ink)[:3])) > 200
     command(page, "apputils:change-theme", theme="JupyterLab Light")
+
+
+@pytest.mark.parametrize("pressed", ["a square", "the headline", "Undo", "New game"])
+def test_shift_enter_goes_on_to_the_next_cell_and_leaves_the_game(run, page, pressed):
+    board = run("ttt.play(ttt.TicTacToe())", "# the next cell")
+    play(board, "b2 a1")
+    expect_moves(board, "b2 a1")
+    if pressed == "the headline":
+        board.locator(".ttt-headline").click()
+    else:
+        (square(board, "c3") if pressed == "a square" else button(board, pressed)).focus()
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-Cell.jp-mod-active")).to_contain_text("the next cell")
+    page.wait_for_timeout(700)
+    expect_moves(board, "b2 a1")
+
+
+def test_control_s_saves(run, page):
+    board = run("ttt.play(ttt.TicTacToe())")
+    play(board, "b2")
+    with page.expect_request(lambda request: request.method == "PUT" and ".ipynb" in request.url):
+        page.keyboard.press("Control+s")
+    expect_moves(board, "b2")
+
+
+def test_play_out_resumes_after_an_interrupt_and_after_an_illegal_game(run, page):
+    board = run("ttt.play(ttt.TicTacToe(7), slow, slow)")
+    moves = board.locator(".ttt-moves button")
+    button(board, "Play out").click()
+    expect_headline(board, "is thinking")
+    page.wait_for_timeout(200)
+    command(page, "notebook:interrupt-kernel")
+    expect(board.locator(".ttt-problem")).to_contain_text("Stopped")
+    button(board, "Play out").click()
+    expect(moves.nth(1)).to_be_visible()
+
+    board.get_by_text("Copy or paste the moves").click()
+    button(board, "Pause").click()
+    expect(button(board, "Step")).to_be_enabled()
+    page.wait_for_timeout(1000)
+    board.get_by_label("The moves as text").fill("a1 a1")
+    button(board, "Load these moves").click()
+    expect(board.locator(".ttt-problem")).to_contain_text("not loaded")
+    made = moves.count()
+    button(board, "Play out").click()
+    expect(moves.nth(made + 1)).to_be_attached()
+
+
+def test_brisk_undos_all_count_and_no_game_is_lost(run):
+    board = run("ttt.play(ttt.TicTacToe())")
+    play(board, "b2 b1 a1 c3 a3")
+    expect_moves(board, "b2 b1 a1 c3 a3")
+    places = [button(board, name).bounding_box() for name in ("Undo", "Review")]
+    button(board, "Undo").click(click_count=3, delay=20)
+    expect_moves(board, "b2 b1")
+
+    button(board, "New game").click()
+    expect_moves(board, "")
+    button(board, "Previous game").click()
+    expect_moves(board, "b2 b1")
+    board.get_by_text("Copy or paste the moves").click()
+    board.get_by_label("The moves as text").fill(" ")
+    button(board, "Load these moves").click()
+    expect(board.locator(".ttt-problem")).to_contain_text("there are none")
+
+    play(board, "a1 c3 a3 c1 a2")
+    button(board, "Review").click()
+    expect(board.locator(".ttt-moves [aria-current=true]")).to_contain_text("b2")  # before b1
+    assert places == [button(board, name).bounding_box() for name in ("Undo", "Review")]
+    button(board, "Rematch").click()
+    play(board, "c2")
+    expect_moves(board, "c2")
+    button(board, "Back to the review").click()
+    expect_moves(board, "b2 b1 a1 c3 a3 c1 a2")
+    button(board, "Previous game").click()
+    expect_moves(board, "c2")
+
+
+def expect_in_view(board, *parts):
+    for part in parts:
+        expect(board.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_lesson_00s_first_board_fits_a_laptop(page, address):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    open_notebook(page, address("lab/workspaces/laptop/tree/00_play.ipynb"))
+    lesson = nbformat.read(ROOT / "notebooks/00_play.ipynb", as_version=4)
+    page.locator(".jp-Cell").first.click()
+    for cell in lesson.cells:
+        page.keyboard.press("Shift+Enter")
+        page.wait_for_timeout(300)
+        if cell.cell_type == "code" and "ttt.play(" in cell.source:
+            break
+    expect_in_view(page.locator(".ttt-board").first, ".ttt-squares", ".ttt-headline")
+
+
+def test_a_review_of_othello_fits_a_laptop_with_the_person_at_the_bottom(run, page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    board = run("ttt.play(ttt.Othello(), x=first)")
+    expect_moves(board, "d3")
+    black, white = (
+        board.locator(".ttt-player", has_text=side).bounding_box() for side in ("Black", "White")
+    )
+    assert black["y"] < white["y"]
+    board.get_by_text("Copy or paste the moves").click()
+    board.get_by_label("The moves as text").fill("e6f4e3f6g5d6e7f5c5")
+    button(board, "Load these moves").click()
+    expect(board.get_by_role("button", name="move 2: f4, by White")).to_be_attached()
+    button(board, "Review").click()
+    expect_in_view(board, ".ttt-squares", ".ttt-headline", ".ttt-review figure")
+
+
+def test_hex_draughts_and_poker_are_played_by_clicking(run):
+    boards = run(
+        "from docs.examples.hex import Hex\nttt.play(Hex(), o=first)",
+        "from docs.examples.draughts import Draughts\nttt.play(Draughts())",
+        "from docs.examples.kuhn_poker import Kuhn\nttt.play(Kuhn('QK'), o=first)",
+    )
+    hexagons, draughts, poker = (boards.nth(index) for index in range(3))
+    hexagons.get_by_role("button", name="d4", exact=True).click()
+    expect_moves(hexagons, "d4 a1")
+    expect(hexagons.locator(".ttt-drawing circle")).to_have_count(2)
+
+    play(draughts, "c6 d5 b3 c4 d5 b3")
+    expect_moves(draughts, "c6-d5 b3-c4 d5-b3")
+    expect(draughts.get_by_role("gridcell", name="c4, empty")).to_be_visible()
+
+    expect(poker.locator("pre")).to_contain_text("Your card: Q")
+    expect(button(poker, "Undo")).to_be_hidden()
+    assert "has K" not in poker.inner_html()
+    button(poker, "check").click()
+    expect(poker.locator("pre")).to_contain_text("X has Q and O has K")
+
+
+def test_an_untrusted_notebook_shows_its_pictures_with_their_descriptions(page, folder, address):
+    drawn = ttt.views.picture(ttt.TicTacToe().play("b2"))
+    data, metadata = DisplayFormatter().format(drawn)
+    data["image/png"] = base64.b64encode(data["image/png"]).decode()
+    notebook = nbformat.read(folder / "00_play.ipynb", as_version=4)
+    output = nbformat.v4.new_output("display_data", data, metadata=metadata)
+    notebook.cells = [nbformat.v4.new_code_cell("drawn", outputs=[output])]
+    nbformat.write(notebook, folder / "untrusted.ipynb")
+    open_notebook(page, address("lab/workspaces/untrusted/tree/untrusted.ipynb"))
+    image = page.get_by_alt_text("X on b2")
+    expect(image).to_be_visible()
+    assert image.evaluate("image => image.naturalWidth") > 100

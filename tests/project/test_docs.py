@@ -1,5 +1,6 @@
 import re
 
+import ttt
 from tests.helpers import ROOT
 
 
@@ -9,3 +10,5 @@ def test_the_examples_of_adding_a_game_run():
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert {"Nim", "Dare"} <= set(names)
+    assert len(ttt.views.picture(names["Chess"]()).image.getcolors(99_999)) > 50
+    assert len(ttt.play(names["Chess"]()).view["choices"]["buttons"]) == 20

@@ -172,6 +172,7 @@ def test_a_page_fits_a_phone_and_draws_its_formulas(visit, path):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.locator("html").get_attribute("data-theme") == "dark"
     assert page.locator("[data-recording]:empty").count() == 0
+    assert page.locator(".cell_output img:is(:not([alt]), [alt$='.png'])").count() == 0
 
 
 def test_next_leads_through_the_lessons_in_order(site):

@@ -92,6 +92,7 @@ export class Board {
       this.menu.node,
       html("div", { class: "ttt-columns" }, table, side),
     ]);
+    this.node.tabIndex = -1; // so that it has the keys after a click anywhere on it
     for (const kind of ["keydown", "keyup", "keypress"]) {
       this.node.addEventListener(kind, (event) => {
         // To a notebook, a letter may mean "delete this cell".
@@ -107,9 +108,16 @@ export class Board {
     if (isTheirs) this.node.removeAttribute("data-lm-suppress-shortcuts");
     else this.node.setAttribute("data-lm-suppress-shortcuts", "true");
     if (!isTheirs || event.key !== "Enter") return;
-    // With the focus on the cell, Enter presses nothing of ours, and the notebook's shortcut applies.
+    // With the focus on the cell, Enter presses nothing of ours.
+    const cell = this.node.closest(".jp-Cell");
     document.activeElement.blur();
-    this.node.parentElement.closest("[tabindex]")?.focus({ preventScroll: true });
+    cell?.focus({ preventScroll: true });
+    if (!cell || !event.shiftKey) return;
+    // To run this cell again would erase the game, so only go on to the next.
+    event.preventDefault();
+    event.stopPropagation();
+    const down = { key: "ArrowDown", keyCode: 40, bubbles: true, cancelable: true };
+    cell.dispatchEvent(new KeyboardEvent("keydown", down));
   };
 
   /** Scroll as little as will show it, unless the reader is looking somewhere else altogether. */
