@@ -3,12 +3,16 @@
 python tools/store_lessons.py [NOTEBOOK ...]
 """
 
+import base64
+import io
+import re
 import sys
 import time
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from PIL import Image
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 RECORDER = Path(__file__).resolve().with_name("recorder.py")
@@ -19,8 +23,16 @@ def keep_one_copy(output: nbformat.NotebookNode) -> None:
     for kind in ("image/png", "image/svg+xml"):
         output.data.pop(kind, None)
         output.metadata.pop(kind, None)
-    if "ttt-still" in (html := output.data["text/html"]):  # with no widget for it to hide
-        output.data["text/html"] = html[html.index("<picture>") : html.rindex("</div>")]
+    html = output.data["text/html"]
+    if "ttt-still" in html:  # with no widget for it to hide
+        html = html[html.index("<picture>") : html.rindex("</div>")]
+    output.data["text/html"] = re.sub(r'(?<=image/png;base64,)[^"]+', with_fewer_colours, html)
+
+
+def with_fewer_colours(png: re.Match[str]) -> str:
+    file = io.BytesIO()
+    Image.open(io.BytesIO(base64.b64decode(png[0]))).quantize(256).save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
 
 
 def store(path: Path) -> None:

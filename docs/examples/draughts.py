@@ -29,7 +29,7 @@ class Draughts(ttt.State):
 
     SIDES = {ttt.X: "Black", ttt.O: "White"}
     declaration = ttt.Declaration(
-        pieces={1: "⛂", 2: "⛀", 3: "⛃", 4: "⛁"},
+        pieces={1: "●", 2: "○", 3: "♚", 4: "♔"},
         move_path=lambda state, move: move,
         heuristic=material,
     )

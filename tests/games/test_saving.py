@@ -68,6 +68,47 @@ def test_games_that_could_not_be_read_back_do_not_replace_a_file(tmp_path):
         declaration = ttt.Declaration(move_name=lambda state, move: "take")
 
     (tmp_path / "games.txt").write_text("earlier")
-    with pytest.raises(ValueError, match="both called 'take'"):
-        ttt.simulate(Vague(), 1).save(tmp_path / "games.txt")
+    with pytest.raises(ValueError, match="could mean other moves"):
+        ttt.simulate(Vague(), 9, seed=0).save(tmp_path / "games.txt")
     assert (tmp_path / "games.txt").read_text() == "earlier"
+
+
+@dataclass(frozen=True)
+class Take(ttt.State):
+    """Take one number, or two neighbours."""
+
+    left: tuple = (1, 2, 3, 4)
+    player: int = ttt.X
+
+    @property
+    def winner(self):
+        return None if self.left else 3 - self.player
+
+    def moves(self):
+        return [(n,) for n in self.left] + [(n, n + 1) for n in self.left if n + 1 in self.left]
+
+    def play(self, move):
+        return type(self)(tuple(n for n in self.left if n not in move), 3 - self.player)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        lambda move: " ".join(map(str, move)),
+        lambda move: ", ".join(map(str, move)),
+        lambda move: "".join(map(str, move)) + ".",
+        lambda move: "abcd"[move[0] - 1] if len(move) == 1 else "ABC"[move[0] - 1],
+    ],
+)
+def test_a_name_means_one_move_whether_it_is_saved_printed_or_typed(name, tmp_path):
+    class Named(Take):
+        declaration = ttt.Declaration(move_name=lambda state, move: name(move))
+
+    games = ttt.simulate(Named(), 40, seed=1)
+    games.save(tmp_path / "games.txt")
+    assert ttt.read_games(tmp_path / "games.txt", start=Named()) == games
+    assert [ttt.replay(Named(), str(game)) for game in games] == games
+    for move in Named().moves():
+        board = ttt.play(Named())
+        board.move(name(move))
+        assert board.game.moves == (move,)

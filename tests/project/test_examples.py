@@ -10,8 +10,9 @@ import ttt
 from docs.examples.draughts import Draughts
 from docs.examples.hex import Hex
 from docs.examples.kuhn_poker import Kuhn, View, bluffer
-from tests.helpers import ROOT, random_states
+from tests.helpers import ROOT, Row, random_states
 from tests.playing.front_end import buttons, moves_listed, send
+from ttt.games.encodings import usual_encoding
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("docs/examples/*.py")), ids=lambda p: p.stem)
@@ -53,7 +54,7 @@ def test_a_man_is_clicked_along_its_jumps_and_crowned():
     send(board, "move", text="f1")
     assert board.state.board == draughts(f1=3, c2=2, h1=2).board
     assert moves_listed(board) == ["b5-d3-f1"]
-    assert "⛃ on f1" in ttt.views.picture(board.state).description
+    assert "♚ on f1" in ttt.views.picture(board.state).description
 
 
 def test_a_click_on_another_piece_picks_that_one():
@@ -186,3 +187,47 @@ def test_a_convolutional_network_guides_a_search_plays_reviews_and_is_saved(tmp_
     assert board.state.winner == ttt.X and board.game.moves == (3,)
     report = ttt.review(ttt.replay(ConnectFour(), "3 0 3 0 3 6 3"), agent)
     assert len(report.values) == 8 and report.values[-2:] == [1, 1]
+
+
+def test_a_network_is_never_blind_to_kings():
+    one, other = draughts(b5=1, g2=3, h1=2), draughts(b5=1, g2=3, h1=2, a2=4)
+    assert (usual_encoding(Draughts()).encode([one]) != usual_encoding(one).encode([other])).any()
+    for blind in ("planes", "signs", "one-hot", "planes-and-turn"):
+        with pytest.raises(ValueError, match="digits-and-turn"):
+            ttt.encode([Draughts()], blind)
+
+
+def test_two_moves_along_one_path_get_a_button_each():
+    class Promoting(Draughts):
+        declaration = ttt.Declaration(pieces={3: "Q", 4: "R"}, move_path=lambda _, move: move[:2])
+
+        def moves(self):
+            return [(*move, kind) for move in super().moves() for kind in "QR"]
+
+        def play(self, move):
+            return Promoting(**vars(super().play(move[:2])))
+
+    board = ttt.play(Promoting())
+    board.move("a6")
+    board.move("b5")
+    assert list(buttons(board)) == ["((5, 0), (4, 1), 'Q')", "((5, 0), (4, 1), 'R')"]
+
+
+def test_the_names_of_moves_do_not_give_a_secret_away():
+    @dataclass(frozen=True)
+    class Dig(Row):
+        gold: int = 0  # to dig there leaves no mark
+
+        def play(self, move):
+            after = super().play(move)
+            return Dig(self.cells if move[1] == self.gold else after.cells, after.player, self.gold)
+
+        def seen_by(self, player):
+            return Row(self.cells, self.player)
+
+    def shown(gold):
+        board = ttt.play(Dig(gold=gold), o=ttt.Random())
+        board.move("z9")
+        return board.message, board.view["choices"]
+
+    assert all(shown(gold) == shown(0) for gold in range(6))

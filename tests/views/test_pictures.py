@@ -105,3 +105,34 @@ def test_counts_are_drawn_as_numbers_and_numbered_moves_head_their_columns():
 def test_the_engines_guesses_are_given_to_a_tenth_of_a_disc():
     scores = ttt.Engine(None, depth=2).scores(ttt.Othello().play("d3"))
     assert all(re.fullmatch(r"[-+]?\d+(\.\d)?", each.label) for each in heat(scores).values())
+
+
+def test_a_score_goes_on_a_shape_that_is_named_after_its_move():
+    class Drawn(Nim):
+        def _repr_svg_(self):
+            return '<svg viewBox="0 0 9 9"><circle data-square="take 2" cx="4" cy="4" r="4"/></svg>'
+
+        declaration = ttt.Declaration(move_name=lambda state, move: f"take {move[1]}")
+
+    words = words_in(picture(Drawn((2,)), {(0, 2): 0.75, (0, 1): 0.25}))
+    assert "0.75" in words and "take\u00a01:\u00a00.25" in words
+
+
+def test_a_plot_joins_its_points_from_left_to_right():
+    def drawn(*order):
+        return plot("t", {"_a": {x: x**2 for x in order}, "b": {1: 1}}, "x", "y").svg
+
+    assert drawn(10, 1, 5) == drawn(1, 5, 10) and "<!-- _a -->" in drawn(1, 2)
+
+
+@pytest.mark.parametrize(
+    "slip, advice",
+    [
+        (lambda: plot("t", {"a": [1, 2]}, "x", "y"), "{name: {x: y}}"),
+        (lambda: picture(STATE, [1, 2]), "{move: number}"),
+        (lambda: tree(STATE), "search_steps"),
+    ],
+)
+def test_the_wrong_kind_of_argument_is_explained(slip, advice):
+    with pytest.raises(TypeError, match=re.escape(advice)):
+        slip()

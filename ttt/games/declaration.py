@@ -98,7 +98,7 @@ def require_state(state: object) -> None:
         raise TypeError(f"expected a state, not a class: write {state.__name__}() with brackets")
     if not isinstance(state, State):
         name = type(state).__name__
-        hint = f"; write class {name}(ttt.State). If it is a player's view, {NO_PEEKING}"
+        hint = f". Given a view, {NO_PEEKING}. For a game, write class {name}(ttt.State)"
         hint *= hasattr(state, "moves")
         raise NotAState(f"expected a state such as ttt.TicTacToe(), not {state!r}{hint}")
     if state.player not in (X, O, CHANCE) or state.winner not in (None, DRAW, X, O):

@@ -12,7 +12,7 @@ from ttt.core.state import O, State, X
 from ttt.formats.boards import BLOCKED, EMPTY
 from ttt.games.base import BitboardGame, expertise_of
 from ttt.games.declaration import declaration_of, require_state
-from ttt.games.survey import board_of, drawn_marks
+from ttt.games.survey import board_of, has_only_marks
 
 Inputs = NDArray[np.number]  # a row for each state
 
@@ -165,15 +165,25 @@ def encode(states: Iterable[State], encoding: str) -> NDArray[np.float32]:
     offered = encodings_of(listed[0])
     if encoding not in offered:
         raise ValueError(f"encoding must be one of {list(offered)}, not {encoding!r}")
+    if not encoding.startswith(("digits", "declared")) and not all(map(_is_of_marks, listed)):
+        raise ValueError(
+            f"{encoding!r} sees only X and O, but this board holds other pieces or counts; "
+            'use "digits-and-turn", or declare the game\'s `inputs`'
+        )
     if len({getattr(state, "_grid", None) for state in listed}) > 1:
         raise ValueError("the states must all be of one game, on one size of board")
     return offered[encoding].encode(listed).astype(np.float32)
 
 
+def _is_of_marks(state: Any) -> bool:
+    is_flat = np.ndim(state.board) != 2 and np.isin(state.board, (EMPTY, X, O)).all()
+    return bool(is_flat) or has_only_marks(state)
+
+
 def usual_encoding(state: State) -> Encoding:
     """Give the encoding to train with."""
     first, *others = encodings_of(state).values()
-    counts_things = first is OF_A_BOARD[0] and drawn_marks(state) is None  # such as seeds in a pit
+    counts_things = first is OF_A_BOARD[0] and not has_only_marks(state)
     return others[0] if counts_things else first
 
 

@@ -3,9 +3,12 @@
 A game may declare the first two. Otherwise we find out by trying the move on its `board`.
 """
 
+import html
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +16,7 @@ from ttt.core.state import CHANCE, PASS, Move, State
 from ttt.formats.boards import EMPTY
 from ttt.formats.moves import Square, column_name, is_pair, listed, read_move, square_name
 from ttt.games.base import BitboardGame, is_built_in
-from ttt.games.declaration import declaration_of
+from ttt.games.declaration import declaration_of, has_secrets, view_of
 from ttt.games.survey import (
     board_of,
     drawn_marks,
@@ -30,9 +33,9 @@ def moves_are_squares(state: State) -> bool:
     """Is a pair of numbers a (row, col) here? Nim's (heap, take), for one, is not."""
     if isinstance(state, BitboardGame):
         return state.grid.moves_are_squares
-    board = board_of(state)
+    board = None if has_secrets(state) else board_of(state)  # to try a move would be to peek
     if state.player == CHANCE or board is None or board.ndim != 2:
-        return state.player != CHANCE and "data-square" in (own_svg(state) or "")
+        return state.player != CHANCE and "data-square" in (own_svg(view_of(state)) or "")
     pairs = [move for move in state.moves() if is_pair(move)]
     if not all(0 <= row < board.shape[0] and 0 <= col < board.shape[1] for row, col in pairs):
         return False
@@ -63,7 +66,9 @@ def move_names(state: State, moves: Iterable[Move]) -> list[str]:
     if declared is not None:
         return [str(declared(state, move)) for move in moves]
     if declaration_of(state).move_path is not None:
-        return ["-".join(map(square_name, move_path(state, move))) or str(move) for move in moves]
+        claims = Counter(tuple(move_path(state, move)) for move in state.moves())
+        paths = [(move, tuple(move_path(state, move))) for move in moves]
+        return ["-".join(map(square_name, at * (claims[at] < 2))) or str(m) for m, at in paths]
     write = square_name if moves_are_squares(state) else str
     return [write(move) for move in moves]
 
@@ -150,13 +155,23 @@ def unshared(squares: Mapping[Move, list[Square]]) -> dict[Move, list[Square]]:
     return {move: [at for at in each if claims[at] == 1] for move, each in squares.items()}
 
 
-def drawn_squares(state: State) -> dict[Move, list[Square]]:
-    """As `squares_by_move`, but a game that is shown as text has none."""
-    return squares_by_move(state) if is_drawn(state) else {}
+def drawn_squares(state: State) -> dict[Move, list[Any]]:
+    """Give each move's squares that are on show. A drawing may have one of the move's own name."""
+    squares: dict[Move, list[Any]] = squares_by_move(state) if is_drawn(state) else {}
+    if svg := own_svg(state):
+        drawn = squares_in(svg)
+        for move, name in zip(squares, move_names(state, squares)):
+            shown = [square for square in squares[move] if square_name(square) in drawn]
+            squares[move] = shown or [name] * (name in drawn)
+    return squares
+
+
+def squares_in(svg: str) -> set[str]:
+    return set(map(html.unescape, re.findall("""data-square=["']([^"']*)""", svg)))
 
 
 def _newly_marked(state: State, after: State) -> list[Square]:
-    old, new = drawn_marks(state), drawn_marks(after)
+    old, new = None if has_secrets(state) else drawn_marks(state), drawn_marks(after)
     if old is None or new is None or old.shape != new.shape or piece_labels(state) == "numbers":
         return []
     return [(row, col) for row, col in np.argwhere((new != old) & (new != EMPTY)).tolist()]
@@ -190,21 +205,10 @@ def typed_move(state: State, typed: object, by_column: bool = False) -> Move:
     moves = list(state.moves())
     if isinstance(typed, str) and typed in moves:
         return typed
-    text = _without_spacing(str(typed))
-    for names in (move_names(state, moves), map(str, moves)):
-        for move, name in zip(moves, names):
-            if text == _without_spacing(name):
-                return move
-    fitting = []
-    with suppress(ValueError):
-        square = read_move(typed)
-        for move, squares in squares_by_move(state).items():
-            is_in_column = by_column and is_pair(square) and square[1] in [c for _, c in squares]
-            if square in squares or is_in_column:
-                fitting.append(move)
-        if len(fitting) == 1:
-            return fitting[0]
-    if len(fitting) > 1:
+    fitting = next(filter(None, _meanings(state, moves, typed, by_column)), [])
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
         raise ValueError(
             f"{square_name(typed)} could mean {' or '.join(move_names(state, fitting))}"
         )
@@ -212,6 +216,22 @@ def typed_move(state: State, typed: object, by_column: bool = False) -> Move:
         return legal_move(state, typed)  # its errors say more
     options = f"the legal moves are {listed_moves(state, moves)}" if moves else "the game is over"
     raise ValueError(f"{square_name(typed)} cannot be played; {options}")
+
+
+def _meanings(
+    state: State, moves: list[Move], typed: object, by_column: bool
+) -> Iterator[list[Move]]:
+    """Yield the moves that fit, by ever looser readings."""
+    for names in move_names(state, moves), list(map(str, moves)):
+        for tidy in str.strip, _without_spacing:
+            yield [move for move, name in zip(moves, names) if tidy(name) == tidy(str(typed))]
+    with suppress(ValueError):
+        square = read_move(typed)
+        column = square[1] if by_column and is_pair(square) else None
+        on_squares = squares_by_move(state).items()
+        yield [
+            m for m, squares in on_squares if any(at == square or at[1] == column for at in squares)
+        ]
 
 
 def _without_spacing(text: str) -> str:

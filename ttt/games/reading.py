@@ -14,7 +14,8 @@ from ttt.formats.networks import MEGABYTES
 from ttt.formats.records import WE_READ, read_named_games, records_in_file, records_in_text
 from ttt.games.base import BitboardGame, is_built_in
 from ttt.games.declaration import require_game
-from ttt.games.moves import legal_move, listed_moves, move_names
+from ttt.games.moves import legal_move
+from ttt.games.notation import read_by_name
 from ttt.games.othello.game import Othello
 from ttt.games.records import UNFINISHED, Game, Games, start_tag
 
@@ -67,7 +68,7 @@ def _named_records(start: State, text: str) -> Iterator[Record]:
     for index, (line, tags, moves) in enumerate(read_named_games(text)):
         _require_start(start, tags)
         try:
-            yield Record(list(_by_their_names(start, moves)), tags, line)
+            yield Record(list(read_by_name(start, moves)), tags, line)
         except ValueError as error:
             if index or tags or not str(error).startswith("ply 1:"):  # or else it is a title
                 raise ValueError(f"line {line}, {error}") from None
@@ -154,8 +155,6 @@ def _played(start: State, records: Sequence[Record]) -> _Played:
 
 
 LONGEST_TEXT = 1_000_000
-SEPARATORS = re.compile(r"[\s,;|]*")
-MOVE_NUMBER = re.compile(r"[0-9]+\s*[.):]+")
 
 
 def replay(state: State, text: str) -> Game:
@@ -170,7 +169,7 @@ def replay(state: State, text: str) -> Game:
         raise ValueError(f"a game's text is at most {LONGEST_TEXT:,} characters long")
     if is_built_in(state) and state.grid.moves_are_squares:
         return _from_a_record(state, text)
-    return Game(state, _by_their_names(state, text))
+    return Game(state, read_by_name(state, text))
 
 
 def play_written(state: State, written: Iterable[Move]) -> tuple[tuple[Move, ...], State]:
@@ -211,78 +210,3 @@ def _from_a_record(start: BitboardGame, text: str) -> Game:
         raise ValueError(f"this game {records[0].unusual}")
     played = _played(start, records or [Record([], {})])
     return Game(start, played.moves, played.tags)
-
-
-class _Reading(NamedTuple):
-    """The start of one way to read a text."""
-
-    state: State
-    place: int  # in the text
-    move: Move = None
-    before: "_Reading | None" = None
-
-
-def _by_their_names(start: State, text: str) -> tuple[Move, ...]:
-    """A game's own names may hold spaces or anything else, so the legal moves guide the reading.
-
-    Where one name is the start of another, as "1" is of "1 2", we may have to go back and try both.
-    """
-    text = " ".join(text.replace("\ufeff", "").split())
-    furthest = _Reading(start, _after_separators(text, 0))
-    waiting, tried = [furthest], 0
-    while waiting and tried <= 10 * len(text) + 10:
-        reading = waiting.pop()
-        if reading.place == len(text):
-            return _moves_of(reading)
-        furthest = max(furthest, reading, key=lambda each: each.place)
-        waiting += sorted(_next_readings(reading, text), key=lambda each: each.place)
-        tried += 1
-
-    state, word = furthest.state, text[furthest.place :].split()[0][:20]
-    options = f"the legal moves are {listed_moves(state, state.moves())}"
-    why = "the game is over" if state.over else options
-    raise ValueError(f"ply {len(_moves_of(furthest)) + 1}: {word!r} cannot be played; {why}")
-
-
-def _next_readings(reading: _Reading, text: str) -> Iterator[_Reading]:
-    state, place = reading.state, reading.place
-    moves = [] if state.over else list(state.moves())
-    names = move_names(state, moves)
-    may_run_together = all(len(name) == 1 for name in names)  # as columns do, in 4453
-    found = False
-    for flags in (re.NOFLAG, re.IGNORECASE):  # letter case may be all that tells two moves apart
-        for move, name in zip(moves, names):
-            match = re.compile(_pattern(name, may_run_together), flags).match(text, place)
-            if match:
-                found = True
-                yield _Reading(
-                    state.play(move), _after_separators(text, match.end()), move, reading
-                )
-        if found:
-            break
-    number = MOVE_NUMBER.match(text, place)
-    if number:
-        yield reading._replace(place=_after_separators(text, number.end()))
-    elif moves == [PASS] and not found:
-        yield _Reading(state.play(PASS), place, PASS, reading)
-
-
-def _pattern(name: str, may_run_together: bool) -> str:
-    """The name, with any spacing round its punctuation, and not as the start of a longer one."""
-    pattern = " ?".join(map(re.escape, re.findall(r"\w+|\S", name)))
-    if may_run_together or not name[-1:].isalnum():
-        return pattern
-    return pattern + (r"(?!\d)" if name[-1].isdigit() else r"(?![^\W\d])")
-
-
-def _after_separators(text: str, place: int) -> int:
-    separators = SEPARATORS.match(text, place)
-    return separators.end() if separators else place
-
-
-def _moves_of(reading: _Reading) -> tuple[Move, ...]:
-    moves = []
-    while reading.before is not None:
-        moves.append(reading.move)
-        reading = reading.before
-    return tuple(reversed(moves))

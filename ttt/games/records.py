@@ -14,7 +14,8 @@ from ttt import files
 from ttt.core.state import DRAW, Move, O, State, X
 from ttt.formats.records import write_pgn
 from ttt.games.base import BitboardGame, is_built_in
-from ttt.games.moves import move_name, move_names
+from ttt.games.moves import move_name
+from ttt.games.notation import write_by_name
 
 MEGABYTES = 100  # the whole WTHOR database is about 10 MB as .wtb, and 60 MB as PGN
 UNFINISHED = -1  # stands in `Games.winners` for a record that stops before the end
@@ -43,7 +44,8 @@ class Game:
         return self.states[-1].winner
 
     def __str__(self) -> str:
-        return " ".join(map(move_name, self.states, self.moves))
+        text = write_by_name(self.states, self.moves)
+        return text or " ".join(map(move_name, self.states, self.moves))
 
     def __repr__(self) -> str:
         results = {None: "unfinished", DRAW: "drawn", X: "won by X", O: "won by O"}
@@ -81,9 +83,13 @@ class Games(Sequence[Game]):
         """Write them as text, with their tags, for `ttt.read_games(path, start=...)` to read."""
         pages = []
         for game in self:
-            tags = {"Start": start_tag(self.start), **game.tags}
-            pages.append(write_pgn(tags, " ".join(str(game).split())))
-            _require_distinct_names(game)
+            text = write_by_name(game.states, game.moves)
+            if text is None:
+                raise ValueError(
+                    f"{str(game)!r:.60} could mean other moves, so it could not be read back. "
+                    "Declare a `move_name` that tells them apart"
+                )
+            pages.append(write_pgn({"Start": start_tag(self.start), **game.tags}, text))
         data = "".join(pages).encode(errors="replace")
         if len(data) > MEGABYTES * 1_000_000:
             raise ValueError(f"these games take over the limit of {MEGABYTES} MB; save fewer")
@@ -130,13 +136,3 @@ class Games(Sequence[Game]):
 def start_tag(start: State) -> str:
     """Say what a file's games start from. A game of one's own may yet change its fields."""
     return repr(start) if is_built_in(start) else type(start).__name__
-
-
-def _require_distinct_names(game: Game) -> None:
-    for state, move in zip([] if is_built_in(game.start) else game.states, game.moves):
-        name = move_name(state, move)
-        if move_names(state, state.moves()).count(name) > 1:
-            raise ValueError(
-                f"two moves are both called {name!r} in {state!r}, so these games could not be "
-                "read back. Declare a `move_name` that tells them apart"
-            )

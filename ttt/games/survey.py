@@ -90,15 +90,20 @@ def _holds_marks(states: list[State]) -> bool:
     return len(boards) == len(states) and not len(totals) == 1 < len(mixes)
 
 
+def has_only_marks(state: State) -> bool:
+    """Is each number on its board empty, X, O or blocked? A king is not, and nor is a count."""
+    pieces = declaration_of(state).pieces
+    if pieces == "numbers" or set(pieces or ()) - {EMPTY, X, O} or marks_of(state) is None:
+        return False
+    return isinstance(state, BitboardGame) or _holds_marks(state)
+
+
 def drawn_marks(state: State) -> NDArray[Any] | None:
     """Give the board if it is drawn as a grid: if it holds marks, or its `pieces` are declared."""
     if declaration_of(state).pieces is not None:
         board = board_of(state)
         return None if board is None or board.ndim > 2 else np.atleast_2d(board + 0)
-    marks = marks_of(state)
-    return (
-        marks if marks is None or isinstance(state, BitboardGame) or _holds_marks(state) else None
-    )
+    return marks_of(state) if has_only_marks(state) else None
 
 
 def own_svg(state: object) -> str | None:

@@ -5,7 +5,6 @@ A *cell* is a square's number, row by row from 0. A *frame* is the position afte
 
 import math
 import os
-import re
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import Any
@@ -25,6 +24,7 @@ from ttt.games.moves import (
     move_names,
     move_path,
     squares_by_move,
+    squares_in,
     unshared,
 )
 from ttt.games.records import Game
@@ -155,7 +155,7 @@ def options(session: GameSession) -> Data:
         landings |= dict.fromkeys(clickable, cell)
 
     names = dict(zip(moves, move_names(state, moves)))
-    drawn = set(re.findall("""data-square=["']([^"']*)""", svg))
+    drawn = squares_in(svg)
     clicks = {
         move: drawn & {names[move], *map(square_name, squares.get(move, []))} for move in moves
     }

@@ -71,6 +71,8 @@ def _label(score: float) -> str:
 
 def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:
     """Put each score on its move's squares. A (row, col) that is no move stands for itself."""
+    if not isinstance(scores, Mapping):
+        raise TypeError(f"scores must be like {{move: number}}, not {scores!r:.60}")
     if not scores:
         return HeatMap({}, [])
     marks = drawn_marks(state)
@@ -88,8 +90,10 @@ def heat_map(state: State, scores: Mapping[Move, float]) -> HeatMap:
     own = unshared(squares)
     on_squares: dict[Square, Heat] = {}
     in_words = []
-    for (move, each), name in zip(heat(scores).items(), move_names(state, scores)):
+    legal = list(state.moves())
+    names = dict(zip(legal, move_names(state, legal)))
+    for move, each in heat(scores).items():
         on_squares |= dict.fromkeys(own[move], each)
         if not own[move]:
-            in_words.append(f"{name}: {each.label}")
+            in_words.append(f"{names.get(move, move)}: {each.label}")
     return HeatMap(on_squares, in_words)

@@ -143,7 +143,7 @@ def picture(state: State, scores: Mapping[Move, float] | None = None, title: str
     A game with a `_repr_svg_` draws itself, and one that has no board is shown by its text.
     """
     require_state(state)
-    heats = heat_map(state, scores or {})
+    heats = heat_map(state, {} if scores is None else scores)
     captions = str(title).splitlines() or [status(state)]
     if heats.in_words:
         captions.append(",  ".join(each.replace(" ", "\u00a0") for each in heats.in_words))

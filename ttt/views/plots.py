@@ -125,6 +125,9 @@ def plot(
 
     `reference` adds labelled level lines, and `log` names the axes that are logarithmic.
     """
+    if not all(isinstance(points, Mapping) for points in series.values()):
+        raise TypeError(f"series must be like {{name: {{x: y}}}}, not {series!r:.60}")
+    series = {name: dict(sorted(points.items())) for name, points in series.items()}
     numbers = {
         name: {at: _as_words(value, percent) for at, value in points.items()}
         for name, points in series.items()
@@ -157,7 +160,10 @@ def plot(
     if percent:
         axes.yaxis.set_major_formatter(_percent)
     if len(series) > 1 or reference:
-        axes.figure.legend(frameon=False, fontsize=9, loc="outside lower center", ncols=5)
+        names = list(map(str, [*series, *(reference or {})]))  # or it would skip "_first"
+        axes.figure.legend(
+            axes.lines, names, frameon=False, fontsize=9, loc="outside lower center", ncols=5
+        )
 
     words = [f"{y}, against {x}."]
     for name, each in numbers.items():

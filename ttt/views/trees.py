@@ -86,6 +86,9 @@ def _in_words(node: Node) -> str:
 def tree(root: Node, title: str = "") -> Picture:
     """Draw a tree, with each parent over the middle of its children."""
 
+    if not isinstance(root, Node):
+        raise TypeError(f"tree draws a views.Node, not {root!r:.60}. For a state, see search_steps")
+
     def leaves(node: Node) -> int:
         return sum(map(leaves, node.children)) or 1
 
