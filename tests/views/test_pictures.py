@@ -136,3 +136,8 @@ def test_a_plot_joins_its_points_from_left_to_right():
 def test_the_wrong_kind_of_argument_is_explained(slip, advice):
     with pytest.raises(TypeError, match=re.escape(advice)):
         slip()
+
+
+def test_words_frame_their_squares():
+    drawn = picture(STATE, {(1, 1): "S", (2, 2): ""})
+    assert "S" in words_in(drawn) and "Marked b2: S, c3." in drawn.description

@@ -15,7 +15,7 @@ from ttt.views.style import HEAT
 class Heat(NamedTuple):
     label: str
     shade: int  # its place in `style.HEAT`
-    is_a_note: bool = False  # on a move that a review speaks of, and no score
+    is_a_note: bool = False  # words in a frame, such as a review puts on a move, and no score
 
 
 class HeatMap(NamedTuple):
@@ -28,6 +28,8 @@ NEUTRAL = len(HEAT) // 2
 
 def heat(scores: Mapping[Move, float]) -> dict[Move, Heat]:
     """Shade bluer above a neutral score, and more orange below. Sure results are the darkest."""
+    if all(isinstance(words, str) for words in scores.values()):
+        return {move: Heat(str(words), len(HEAT) - 1, True) for move, words in scores.items()}
     guesses = [float(score) for score in scores.values() if abs(float(score)) <= GUESS_LIMIT]
     origin, span = _scale(guesses or [0])
     steps = NEUTRAL - any(map(is_certain, scores.values()))

@@ -230,7 +230,9 @@ def _contents(state: Any, cells: list[Cell]) -> str:
 
 
 def _in_words(heats: Mapping[Square, Heat]) -> str:
-    said = ", ".join(f"{square_name(square)}: {heat.label}" for square, heat in heats.items())
+    said = ", ".join(
+        f"{square_name(square)}: {heat.label}".strip(": ") for square, heat in heats.items()
+    )
     return f" Marked {said}." * bool(said)
 
 

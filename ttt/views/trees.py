@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Literal, cast
 
 from ttt.core.alphabeta import MoveOrder, alphabeta
@@ -48,19 +49,20 @@ class Box:
             self.under = str(node.label).splitlines() or [""]
         self.children = [Box(child, self, side) for child in node.children]
 
-        own = max(self.width + 2 * _width(self.beside), _width(self.edge + self.under))
-        self.span: float = max(own + GAP, sum(child.span for child in self.children))
-        self.x = self.top = self.edge_height = self.bottom = 0.0
+        # It stands over the middle of its children. For now, `x` is from the left of its span.
+        self.lefts = list(accumulate((child.span for child in self.children), initial=0.0))
+        places = [left + child.x for left, child in zip(self.lefts, self.children)] or [0]
+        middle = (places[0] + places[-1]) / 2
+        half = (max(self.width, _width(self.edge + self.under)) + GAP) / 2
+        self.x: float = max(middle, half)
+        self.lefts = [left + self.x - middle for left in self.lefts]
+        self.span: float = max(self.lefts[-1], self.x + half + _width(self.beside))
+        self.top = self.edge_height = self.bottom = 0.0
 
     def place(self, left: float) -> None:
-        """Share out the room below it, and stand over the middle of its children."""
-        left += (self.span - sum(child.span for child in self.children)) / 2
-        self.x = left
-        for child in self.children:
-            child.place(left)
-            left += child.span
-        if self.children:
-            self.x = (self.children[0].x + self.children[-1].x) / 2
+        self.x += left
+        for child, offset in zip(self.children, self.lefts):
+            child.place(left + offset)
 
 
 def _width(lines: Sequence[str]) -> float:
@@ -93,10 +95,7 @@ def tree(root: Node, title: str = "") -> Picture:
         return sum(map(leaves, node.children)) or 1
 
     level = [Box(root, None, side=max(27, min(54, WIDEST / leaves(root) - GAP)))]
-    width = (
-        max(level[0].span + 2 * _width(level[0].beside), min(len(title), 45) * 14 * LETTER * 1.1)
-        + GAP
-    )
+    width = max(level[0].span, min(len(title), 45) * 14 * LETTER * 1.1) + GAP
     level[0].place((width - level[0].span) / 2)
     lines = textwrap.wrap(title, round(width / 14 / LETTER / 1.1))
     boxes, top = [], 4.0 + 22 * len(lines)
