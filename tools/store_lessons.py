@@ -18,20 +18,22 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 RECORDER = Path(__file__).resolve().with_name("recorder.py")
 
 
-def keep_one_copy(output: nbformat.NotebookNode) -> None:
-    """The HTML holds both the SVG and the PNG, and is what every viewer prefers."""
-    for kind in ("image/png", "image/svg+xml"):
-        output.data.pop(kind, None)
-        output.metadata.pop(kind, None)
-    html = output.data["text/html"]
+def lighten(data: nbformat.NotebookNode) -> None:
+    """A browser shows the HTML, which holds the SVG. An export to PDF needs the PNG."""
+    data.pop("image/svg+xml", None)
+    html = data["text/html"]
     if "ttt-still" in html:  # with no widget for it to hide
         html = html[html.index("<picture>") : html.rindex("</div>")]
-    output.data["text/html"] = re.sub(r'(?<=image/png;base64,)[^"]+', with_fewer_colours, html)
+    data["text/html"] = re.sub(
+        r'(?<=image/png;base64,)[^"]+', lambda png: in_256_colours(png[0]), html
+    )
+    if "image/png" in data:
+        data["image/png"] = in_256_colours(data["image/png"])
 
 
-def with_fewer_colours(png: re.Match[str]) -> str:
+def in_256_colours(png: str) -> str:
     file = io.BytesIO()
-    Image.open(io.BytesIO(base64.b64decode(png[0]))).quantize(256).save(file, "PNG")
+    Image.open(io.BytesIO(base64.b64decode(png))).quantize(256).save(file, "PNG")
     return base64.b64encode(file.getvalue()).decode()
 
 
@@ -55,7 +57,7 @@ def store(path: Path) -> None:
             if WIDGET in data or (data and not any(data.values())):  # or a finished progress bar
                 cell.outputs.remove(output)
             elif "<picture>" in data.get("text/html", ""):
-                keep_one_copy(output)
+                lighten(data)
     nbformat.write(notebook, path)
 
 

@@ -45,7 +45,7 @@ def test_a_review_in_words_and_pictures():
     assert "Move 4 (O): a2 turned a draw into a loss; c1 was better." in str(report)
     assert "Move 5 (X): c3 turned a win into a loss; " in str(report).splitlines()[3]
     assert "The answer to c3 is c2, and O wins." in str(report)
-    assert report._repr_html_().count("<img") == 3
+    assert report._repr_html_().count("<img") == 5  # the graph, and two for each mistake
 
 
 @pytest.fixture

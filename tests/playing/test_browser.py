@@ -112,7 +112,7 @@ def test_lesson_00_says_to_run_it_and_is_then_played_to_a_review(page, address):
     open_notebook(page, address("lab/workspaces/lesson/tree/00_play.ipynb"))
     expect(page.locator(".jp-OutputArea img").first).to_be_visible()
     lesson = nbformat.read(ROOT / "notebooks/00_play.ipynb", as_version=4)
-    assert str(lesson).count("<picture: Run this cell to play.>") == 5
+    assert str(lesson).count("<picture: Run this cell to play.") == 5
 
     command(page, "notebook:run-all-cells")
     board = page.locator(".ttt-board").first

@@ -33,7 +33,7 @@ KERNELS = """
 import ttt
 from ttt.compiled import alphabeta, engine
 assert ttt.AlphaBeta().search(ttt.TicTacToe()).value == ttt.solve(ttt.TicTacToe(4, 4))[0] == 0
-print(sum(len(k.stats.cache_misses) for k in (alphabeta._deepen.__wrapped__, engine.search)))
+print(sum(len(k.stats.cache_misses) for k in (alphabeta.deepen.__wrapped__, engine.search)))
 """
 
 
@@ -132,12 +132,29 @@ def test_without_tensorflow_a_network_plays_and_training_says_why_not(work, tmp_
     assert "needs TensorFlow, which is not installed" in said and "run those on Colab" in said
 
 
+WITHOUT_IMAGING = """
+import sys
+sys.modules.update(resvg_py=None, matplotlib=None, PIL=None)
+import ttt
+drawn = ttt.views.picture(ttt.Othello())
+assert drawn._repr_png_() is None and "image/svg+xml" in drawn._repr_html_()
+drawn.save("board.svg")
+assert ttt.play()._picture().svg
+print(ttt.views.plot("t", {"a": {1: (0.5, 0.4, 0.6)}}, "depth", "score", percent=True))
+"""
+
+
+def test_with_no_imaging_library_a_board_is_drawn_and_a_plot_is_a_table(tmp_path):
+    said = python("-c", WITHOUT_IMAGING, cwd=tmp_path)
+    assert said.split() == "depth a 1 50.0% (40.0 to 60.0)".split()
+
+
 def test_kernels_compile_once_even_from_a_read_only_install(tmp_path):
     shutil.copytree(ROOT / "ttt", tmp_path / "ttt", ignore=shutil.ignore_patterns("__pycache__"))
     (tmp_path / "ttt/compiled/__pycache__").touch()  # unlike a permission, this stops root too
     home = dict.fromkeys(("XDG_CACHE_HOME", "HOME"), str(tmp_path / "home"))
     assert [python("-c", KERNELS, cwd=tmp_path, **home) for _ in range(2)] == ["2\n", "0\n"]
-    with open(tmp_path / "ttt/games/tictactoe/bitboard.py", "a", encoding="utf-8") as rules:
+    with open(tmp_path / "ttt/games/tictactoe.py", "a", encoding="utf-8") as rules:
         rules.write("# an edit in another file must not leave a stale kernel\n")
     assert python("-c", KERNELS, cwd=tmp_path, **home) == "2\n"
 
@@ -181,8 +198,8 @@ except KeyboardInterrupt:
         ("numba.core.dispatcher", "ttt.AlphaBeta()(ttt.TicTacToe())"),
         ("matplotlib.axes", "ttt.views.error_bars({'a': (0.5, 0.4, 0.6)})"),
         ("ipywidgets.widgets.widget_button", "ttt.play()"),
-        ("tqdm.std", "ttt.match(ttt.TicTacToe(), ttt.Random(), ttt.Random(), 2)"),
-        ("multiprocessing.context", "ttt.simulate(ttt.TicTacToe(), 2, lambda s: s.moves()[0])"),
+        ("jinja2.environment", "ttt.views.picture(ttt.TicTacToe())"),
+        ("PIL._binary", "ttt.views.picture(ttt.TicTacToe()).image"),
         ("IPython.core.display", "ttt.views.source('minimax')"),
     ],
 )
