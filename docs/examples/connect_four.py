@@ -1,7 +1,7 @@
 """Connect Four, with a convolutional network whose two heads guide tree search, as in lesson 13.
 
 model = new_model()
-learn(model, games=200)
+learn(model, games=100)  # about a minute
 model.save("connect_four.keras")
 agent = guided_by(keras.saving.load_model("connect_four.keras"))
 board = ttt.play(ConnectFour(), o=agent)  # and afterwards, ttt.review(board.game, agent)
