@@ -112,3 +112,10 @@ def test_a_name_means_one_move_whether_it_is_saved_printed_or_typed(name, tmp_pa
         board = ttt.play(Named())
         board.move(name(move))
         assert board.game.moves == (move,)
+
+
+def test_a_file_of_games_over_100_megabytes_is_refused(tmp_path):
+    with open(tmp_path / "games.txt", "wb") as file:
+        file.truncate(101_000_000)
+    with pytest.raises(ValueError, match="100 MB"):
+        ttt.read_games(tmp_path / "games.txt")

@@ -10,14 +10,13 @@ from typing import NamedTuple
 from ttt import files
 from ttt.core.state import PASS, Move, State
 from ttt.formats.move_lists import Record
-from ttt.formats.networks import MEGABYTES
 from ttt.formats.records import WE_READ, read_named_games, records_in_file, records_in_text
 from ttt.games.base import BitboardGame, is_built_in
 from ttt.games.declaration import require_game
 from ttt.games.moves import legal_move
 from ttt.games.notation import read_by_name
 from ttt.games.othello.game import Othello
-from ttt.games.records import UNFINISHED, Game, Games, start_tag
+from ttt.games.records import MEGABYTES, UNFINISHED, Game, Games, start_tag
 
 
 class _Played(NamedTuple):
