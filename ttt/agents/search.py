@@ -89,7 +89,8 @@ class _ToADepth(Scorer):
         if budget.is_limited:
             depths = range(1, int(self.depth or DEEPEST_ON_A_BUDGET) + 1)
         else:  # there is no need for the shallower searches
-            depths = range(int(self.depth or TO_THE_END), int(self.depth or TO_THE_END) + 1)
+            depth = int(self.depth or TO_THE_END)
+            depths = range(depth, depth + 1)
         chosen = backend(state, self.heuristic or default_heuristic(state))
         return chosen.search(state, depths, prune, ALL_MOVES if every_move else BEST_MOVES, budget)
 

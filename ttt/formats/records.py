@@ -58,6 +58,7 @@ def records_in_text(text: str, size: int) -> Iterator[Record]:
 # A quote inside a value should have a backslash before it, but often has not. So a value runs on
 # to the first quote that has a bracket after it.
 TAG = re.compile(r'\[\s*(\w{1,99})\s+"((?>\\[\\"]|.){0,999}?)"\s*\]')
+LONGEST_TAG = 490  # that we write. With every character escaped, it still fits `TAG`
 UNKNOWN = re.compile(r"[?*.0\s]*")  # how a program writes a value that it does not have
 
 
@@ -87,7 +88,11 @@ class _Asides:
 def write_pgn(tags: Mapping[str, str], moves: str) -> str:
     lines = []
     for name, value in tags.items():
-        text = " ".join(str(value).splitlines())[:490].replace("\\", "\\\\").replace('"', '\\"')
+        text = (
+            " ".join(str(value).splitlines())[:LONGEST_TAG]
+            .replace("\\", "\\\\")
+            .replace('"', '\\"')
+        )
         word = re.sub(r"\W+", "_", name)
         lines.append(f'[{word} "{text}"]')
     return "\n".join([*lines, f"{moves} *".lstrip(), "", ""])

@@ -10,7 +10,13 @@ from typing import NamedTuple
 from ttt import files
 from ttt.core.state import PASS, Move, State
 from ttt.formats.move_lists import Record
-from ttt.formats.records import WE_READ, read_named_games, records_in_file, records_in_text
+from ttt.formats.records import (
+    LONGEST_TAG,
+    WE_READ,
+    read_named_games,
+    records_in_file,
+    records_in_text,
+)
 from ttt.games.base import BitboardGame, is_built_in
 from ttt.games.declaration import require_game
 from ttt.games.moves import legal_move
@@ -77,7 +83,7 @@ def _require_start(start: State, tags: dict[str, str]) -> None:
     """Take out the tag in which `Games.save` said what the game starts from, and check it."""
     saved = tags.get("Start", "")
     if saved.isidentifier() or ".from_text(" in saved:  # another program's may be a time of day
-        if tags.pop("Start") != start_tag(start)[:490]:
+        if tags.pop("Start") != start_tag(start)[:LONGEST_TAG]:
             raise ValueError(f"its games start from {saved}, so give that as start=")
 
 

@@ -71,9 +71,8 @@ def per_game(judge: Callable[[list[State]], Fact]) -> Callable[[State], Fact]:
             return by_shape[shape]
         states = []
         for start in type(state), lambda: state:
-            with suppress(
-                Exception
-            ):  # a game that is still being written can be drawn all the same
+            # A game that is still being written can be drawn all the same.
+            with suppress(Exception):
                 states += Survey(start(), most_states=100).states
         states = [each for each in states if getattr(board_of(each), "shape", None) == shape]
         found = judge(states or [state])

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ttt import files, heuristics, seeds
+from ttt.agents.layers import sigmoid
 from ttt.agents.search import AlphaBeta
 from ttt.arena.matches import simulate
 from ttt.core.game_loop import random_game
@@ -98,7 +99,7 @@ def _regress(rows: Floats) -> dict[str, list[float]]:
 
     weights, ridge = np.zeros(inputs.shape[1]), 10 * np.eye(inputs.shape[1])
     for _ in range(10):
-        chance = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
+        chance = sigmoid(inputs @ weights)
         slope = inputs.T @ (won - chance) - ridge @ weights
         curvature = (inputs.T * (chance * (1 - chance))) @ inputs + ridge
         weights += np.linalg.solve(curvature, slope)

@@ -130,8 +130,9 @@ def offered(state: State) -> list[str]:
 def opponent_for(name: str, state: State) -> Agent | None:
     if name not in offered(state):
         raise ValueError(f"{name} cannot play this game; choose from {', '.join(offered(state))}")
-    if name in _opponents(state):
-        return _opponents(state)[name]
+    ready = _opponents(state)
+    if name in ready:
+        return ready[name]
     network = load_network(expertise_of(state).networks()[name])
     levels: dict[str, Agent] = {
         "selfplay-beginner": Gentle(network, careless=0.5),

@@ -140,13 +140,13 @@ def options(session: GameSession) -> Data:
     marks, svg = None if session.is_secret else _grid(state), own_svg(seen) or ""
 
     # A click plays a move that has a square to itself, or takes a step along a move's path.
-    squares = unshared(squares_by_move(state)) if moves and (svg or marks is not None) else {}
+    has_squares = svg or marks is not None
     if declaration_of(state).move_path:
         paths = {move: move_path(state, move) for move in moves}
         moves = [move for move in moves if paths[move][: len(picked)] == picked]
-        squares = {
-            move: paths[move][len(picked) :][:1] for move in moves if svg or marks is not None
-        }
+        squares = {move: paths[move][len(picked) :][:1] for move in moves if has_squares}
+    else:
+        squares = unshared(squares_by_move(state)) if moves and has_squares else {}
 
     landings: dict[int, int] = {}
     for cell in _cells(marks, chain(*squares.values())):
